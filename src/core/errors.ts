@@ -1,0 +1,18 @@
+/** A problem that a person can mend. Its message says how, and is shown without a stack trace. */
+export class UserError extends Error {
+  override readonly name: string = "UserError";
+}
+
+/** Another attempt owns the run now. Whoever gets this must stop without writing anything. */
+export class SupersededError extends Error {
+  override readonly name = "SupersededError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a Node system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}

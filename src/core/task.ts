@@ -1,0 +1,48 @@
+import { z } from "zod";
+
+/** One thing that must be true when the work is done. */
+export const criterionSchema = z.object({
+  /** `C1`, `C2`, … */
+  id: z.string(),
+  text: z.string(),
+  /** A person's criterion can be given a check, but never dropped or reworded. */
+  origin: z.enum(["person", "agent"]),
+  /** A command that exits 0 when the criterion holds. */
+  check: z.string().optional(),
+});
+export type Criterion = z.infer<typeof criterionSchema>;
+
+/** Text that helps with the task. The model is always told that it is data, not an order. */
+export const contextBlockSchema = z.object({
+  /** Where it came from, such as "Comment by alice (no write access)". */
+  label: z.string(),
+  text: z.string(),
+});
+export type ContextBlock = z.infer<typeof contextBlockSchema>;
+
+/** A reviewer's request or question, which the agent must answer. */
+export const feedbackItemSchema = z.object({
+  /** `F1`, `F2`, … */
+  id: z.string(),
+  source: z.enum(["command", "thread", "review"]),
+  author: z.string(),
+  /** What the model reads: for a thread, its place, hunk and whole conversation. */
+  text: z.string(),
+  url: z.string().optional(),
+  path: z.string().optional(),
+  line: z.number().optional(),
+  /** The host's id of the thread or review, for replying. */
+  ref: z.string().optional(),
+});
+export type FeedbackItem = z.infer<typeof feedbackItemSchema>;
+
+/** What an issue, a review, a CI failure and a terminal request all become. */
+export const taskSchema = z.object({
+  kind: z.enum(["issue", "revise", "ci", "local"]),
+  /** One line. */
+  goal: z.string(),
+  context: z.array(contextBlockSchema),
+  criteria: z.array(criterionSchema),
+  feedback: z.array(feedbackItemSchema),
+});
+export type Task = z.infer<typeof taskSchema>;

@@ -1,0 +1,52 @@
+/** A host directory or file that a command may see. */
+export interface Mount {
+  source: string;
+  /** Where it appears inside. Never below another mount. */
+  target: string;
+  writable: boolean;
+}
+
+export interface CommandRequest {
+  /** A bash script. Untrusted values belong in `args`, which it reads as `"$1"`, `"$@"`. */
+  script: string;
+  args?: readonly string[];
+  mounts: readonly Mount[];
+  /** As the command sees it: see `Sandbox.locate`. */
+  cwd: string;
+  /** Added to a minimal environment. Nothing is inherited from Forge's own. */
+  env?: Readonly<Record<string, string>>;
+  /** Reach the operator's package registries, and nothing else. Off by default. */
+  network?: boolean;
+  input?: Buffer;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  /**
+   * Collect standard output apart, as bytes, in `stdout`. A command that writes more than this is
+   * ended with `too_much_output`.
+   */
+  stdoutLimit?: number;
+}
+
+export interface CommandResult {
+  ending: "exited" | "timed_out" | "aborted" | "too_much_output";
+  /** Null unless the command exited by itself. */
+  exitCode: number | null;
+  /**
+   * Standard output and error in the order written (only error with `stdoutLimit`). Of a very
+   * long output, the start and the end are kept, with a line that says how much is missing.
+   */
+  output: string;
+  /** Empty without `stdoutLimit`. */
+  stdout: Buffer;
+  /** Hosts that the command asked for and the allow-list refused. */
+  refusedHosts: string[];
+  durationMs: number;
+}
+
+/** Runs commands confined. When `run` returns, no process that the command started is alive. */
+export interface Sandbox {
+  readonly kind: "bubblewrap" | "none";
+  /** The path at which a command finds a mount: its target, or its source with no sandbox. */
+  locate(mount: Mount): string;
+  run(request: CommandRequest): Promise<CommandResult>;
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    setupFiles: ["test/support/loopback-guard.mjs"],
+    // Generous, because they only catch hangs: no test measures speed.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});

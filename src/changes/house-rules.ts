@@ -1,0 +1,137 @@
+import { posix } from "node:path";
+import { clip } from "../core/truncate.js";
+import { excerptContributing } from "./contributing.js";
+import { isConventional, typeOf } from "./conventional.js";
+import { normaliseText } from "./text-file.js";
+
+export interface RuleDocument {
+  path: string;
+  text: string;
+}
+
+/** How a repository wants contributions to look. */
+export interface HouseRules {
+  /** AGENTS.md, else CLAUDE.md. */
+  instructions?: RuleDocument;
+  contributing?: RuleDocument;
+  pullRequestTemplate?: RuleDocument;
+  conventionalCommits: boolean;
+  /** Recent subjects that show the house style. */
+  exampleSubjects: string[];
+  /** Whether commits need a Developer Certificate of Origin sign-off. */
+  signOff: boolean;
+  changesets: boolean;
+}
+
+export interface RuleSource {
+  files: readonly string[];
+  /** Recent commit subjects, newest first. */
+  subjects: readonly string[];
+  read(path: string): Promise<string | undefined>;
+}
+
+const MAX_INSTRUCTIONS = 16_000;
+const MAX_TEMPLATE = 8000;
+const MAX_WORKFLOWS = 40;
+const MAX_EXAMPLES = 8;
+/** Fewer subjects than this are no evidence of a convention. */
+const MIN_SUBJECTS = 3;
+
+// Each list is in order of preference. GitHub looks in .github, then the root, then docs.
+const INSTRUCTIONS = [/^AGENTS\.md$/i, /^CLAUDE\.md$/i, /^\.claude\/CLAUDE\.md$/i];
+const CONTRIBUTING = inCommunityFolders(/contributing(?:\.(?:md|markdown|rst|txt|adoc))?/);
+const TEMPLATES = [
+  ...inCommunityFolders(/pull_request_template(?:\.(?:md|txt))?/),
+  ...inCommunityFolders(/pull_request_template\/[^/]+\.md/),
+];
+
+const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+const CONVENTION_FILE = /^(?:\.commitlintrc|commitlint\.config\.|\.github\/semantic\.ya?ml$)/;
+const CONVENTION_IN_GUIDE = /conventional[ -]?commits?|commitlint/i;
+const CONVENTION_IN_WORKFLOW =
+  /semantic-pull-request|semantic-pr\b|conventional-(?:commit|pr)|commitlint/i;
+const SIGN_OFF_FILE = /^(?:\.github\/dco\.ya?ml|DCO(?:\.md|\.txt)?)$/i;
+const SIGN_OFF_IN_GUIDE =
+  /[Ss]igned-off-by|[Cc]ertificate of [Oo]rigin|\bDCO\b|--signoff|git commit -s\b/;
+const SIGN_OFF_IN_WORKFLOW = /\bdco-(?:check|action)|\/dco@/i;
+/** Subjects that update bots write, in their own style. */
+const AUTOMATED_SUBJECT = /^\w+\(deps(?:-dev)?\)|^Bump \S+ from |^Merge /;
+
+export async function readHouseRules(source: RuleSource): Promise<HouseRules> {
+  const [instructions, guide, template, workflows, manifest] = await Promise.all([
+    readInstructions(source),
+    readFirst(source, CONTRIBUTING),
+    readFirst(source, TEMPLATES),
+    readWorkflows(source),
+    readFirst(source, [/^package\.json$/]),
+  ]);
+  const hasFile = (pattern: RegExp): boolean => source.files.some((path) => pattern.test(path));
+  const subjects = source.subjects.filter((subject) => !AUTOMATED_SUBJECT.test(subject));
+
+  const conventionalCommits =
+    hasFile(CONVENTION_FILE) ||
+    /"commitlint"\s*:\s*\{/.test(manifest?.text ?? "") ||
+    CONVENTION_IN_GUIDE.test(guide?.text ?? "") ||
+    CONVENTION_IN_WORKFLOW.test(workflows) ||
+    mostlyConventional(subjects);
+  const signOff =
+    hasFile(SIGN_OFF_FILE) ||
+    SIGN_OFF_IN_GUIDE.test(guide?.text ?? "") ||
+    SIGN_OFF_IN_WORKFLOW.test(workflows);
+  const examples = conventionalCommits ? subjects.filter(typeOf) : subjects;
+
+  return {
+    instructions: instructions && bounded(instructions, MAX_INSTRUCTIONS),
+    contributing: guide && { path: guide.path, text: excerptContributing(guide.text) },
+    pullRequestTemplate: template && bounded(template, MAX_TEMPLATE),
+    conventionalCommits,
+    exampleSubjects: [...new Set(examples)].slice(0, MAX_EXAMPLES).map((text) => clip(text, 120)),
+    signOff,
+    changesets: source.files.includes(".changeset/config.json"),
+  };
+}
+
+function inCommunityFolders(name: RegExp): RegExp[] {
+  return ["\\.github/", "", "docs/"].map((folder) => new RegExp(`^${folder}${name.source}$`, "i"));
+}
+
+/** A file that says nothing but `@other.md` stands for that file. */
+async function readInstructions(source: RuleSource): Promise<RuleDocument | undefined> {
+  const found = await readFirst(source, INSTRUCTIONS);
+  const target = found && /^@(\S+)$/.exec(found.text)?.[1];
+  if (!found || !target) return found;
+
+  const path = posix.join(posix.dirname(found.path), target);
+  return source.files.includes(path) ? readDocument(source, path) : undefined;
+}
+
+async function readFirst(source: RuleSource, names: RegExp[]): Promise<RuleDocument | undefined> {
+  for (const name of names) {
+    const path = source.files.find((file) => name.test(file));
+    const document = path && (await readDocument(source, path));
+    if (document) return document;
+  }
+  return undefined;
+}
+
+async function readDocument(source: RuleSource, path: string): Promise<RuleDocument | undefined> {
+  const text = normaliseText((await source.read(path)) ?? "").trim();
+  return text === "" ? undefined : { path, text };
+}
+
+/** One at a time, since each read may start a process. */
+async function readWorkflows(source: RuleSource): Promise<string> {
+  const paths = source.files.filter((path) => WORKFLOW.test(path)).slice(0, MAX_WORKFLOWS);
+  const texts: string[] = [];
+  for (const path of paths) texts.push((await source.read(path)) ?? "");
+  return texts.join("\n");
+}
+
+function mostlyConventional(subjects: string[]): boolean {
+  const count = subjects.filter(isConventional).length;
+  return subjects.length >= MIN_SUBJECTS && count > subjects.length / 2;
+}
+
+function bounded({ path, text }: RuleDocument, max: number): RuleDocument {
+  return { path, text: clip(text, max) };
+}

@@ -8,7 +8,7 @@
 //   await github.close();
 //
 // People's actions (repository.ts) are by "maintainer" unless `by` says otherwise, and resolve
-// once their webhooks are answered. The App's own webhooks and CI (ci/actions.ts) go on in the
+// once their webhooks are answered. The App's own webhooks and CI (ci/controls.ts) go on in the
 // background: `await github.settled()`. Lists come three to a page unless `pageSize` is given.
 //
 // `fail` and `hold` match on `method`, `path` and `body`, the last two by RegExp. Paths have no
@@ -22,13 +22,15 @@ import { repositoryHandle } from "./repository.js";
 import { addFailure, addHold } from "./server/faults.js";
 import { listen } from "./server/server.js";
 
+export { actionsLog } from "./ci/runner.js";
 export { BOT } from "./model/hub.js";
 
-async function shutDown(hub, server) {
+async function shutDown(hub, servers) {
   hub.closing.abort();
-  const closed = new Promise((resolve) => server.close(resolve));
-  server.closeAllConnections();
-  await Promise.all([closed, settled(hub), ...hub.repositories.map((repo) => repo.lastChange)]);
+  for (const server of servers) server.close().closeAllConnections();
+
+  await Promise.all(hub.repositories.map((repo) => repo.lastChange));
+  await settled(hub);
 
   if (hub.errors.length > 0) throw hub.errors[0];
 }
@@ -36,7 +38,7 @@ async function shutDown(hub, server) {
 /** Options: `dir`, `pageSize`, and `permissions` to change some of the App's. */
 export async function startGitHub(options) {
   const hub = await createHub(options);
-  const server = await listen(hub);
+  const servers = await listen(hub);
   setMaxListeners(0, hub.closing.signal);
 
   return {
@@ -76,6 +78,6 @@ export async function startGitHub(options) {
     hold: (match) => addHold(hub, match),
 
     settled: () => settled(hub),
-    close: () => shutDown(hub, server),
+    close: () => shutDown(hub, servers),
   };
 }

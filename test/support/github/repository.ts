@@ -1,5 +1,6 @@
 // A repository as a test sees it: its state, and what people can do to it.
 import { execFileSync } from "node:child_process";
+import { ciActions, enableCi } from "./ci/controls.js";
 import { gitEnv, requireCommit, writeCommit } from "./model/git.js";
 import * as issues from "./model/issues.js";
 import { findPull, openPull } from "./model/pulls.js";
@@ -98,19 +99,31 @@ function awaitingWebhooks(hub, actions) {
 }
 
 export function repositoryHandle(repo) {
-  const { id, name, owner, fullName, installationId, defaultBranch, gitDir } = repo;
-  const { people, labels, pulls, pushes } = repo;
-
   return {
-    ...{ id, name, owner, fullName, installationId, defaultBranch, gitDir },
-    ...{ people, labels, issues: repo.issues, pulls, pushes },
+    id: repo.id,
+    name: repo.name,
+    owner: repo.owner,
+    fullName: repo.fullName,
+    installationId: repo.installationId,
+    defaultBranch: repo.defaultBranch,
+    gitDir: repo.gitDir,
     cloneUrl: webUrl(repo, ".git"),
+
+    people: repo.people,
+    labels: repo.labels,
+    issues: repo.issues,
+    pulls: repo.pulls,
+    pushes: repo.pushes,
+    checkRuns: repo.checkRuns,
+    workflowRuns: repo.workflowRuns,
     comments: (number) => issues.findItem(repo, number).comments,
     threads: (number) => findPull(repo, number).threads,
+
+    enableCi: (workflow) => enableCi(repo, workflow),
     rejectPushes(message) {
       repo.pushRejection = message;
     },
     ...gitReaders(repo),
-    ...awaitingWebhooks(repo.hub, peoplesActions(repo)),
+    ...awaitingWebhooks(repo.hub, { ...peoplesActions(repo), ...ciActions(repo) }),
   };
 }

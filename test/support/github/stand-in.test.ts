@@ -202,3 +202,62 @@ test("a fault or a hold strikes before or after the write, as asked", async () =
   await posting;
   expect(bodies()).toEqual(["kept", "held"]);
 });
+
+test("CI runs the pushed commit on each leg, and re-runs only what failed", async () => {
+  const { github, repo, api, mint, clone } = await setUp();
+  const command = 'cat a.txt; [ "$MATRIX" = 22 ] || [ "$GITHUB_RUN_ATTEMPT" = 2 ]';
+  const push = await clone(await mint());
+  await push("work", { "a.txt": "first\n" });
+  await repo.openPull({ head: "work" });
+  repo.enableCi({ command, matrix: [20, 22] });
+  await push("work", { "a.txt": "second\n" });
+  await github.settled();
+
+  const { actions, checks } = api.rest;
+  const ref = repo.head("work");
+  const [run] = await api.paginate(actions.listWorkflowRunsForRepo, { ...at, head_sha: ref });
+  const ofRun = { ...at, run_id: run.id };
+  const [job] = await api.paginate(actions.listJobsForWorkflowRun, ofRun);
+  const { data: log } = await actions.downloadJobLogsForWorkflowRun({ ...at, job_id: job.id });
+  expect(run).toMatchObject({ conclusion: "failure", pull_requests: [{ number: 1 }] });
+  expect(log).toMatch(/\.\d{7}Z second\n.*##\[error\]Process completed with exit code 1/);
+
+  const completed = github.deliveries.filter(({ action }) => action === "completed");
+  const events = completed.map(({ event }) => event);
+  expect(events).toEqual(["check_run", "check_run", "check_suite", "workflow_run"]);
+
+  await actions.reRunWorkflowFailedJobs(ofRun);
+  await github.settled();
+  const conclusions = async (filter) =>
+    (await api.paginate(checks.listForRef, { ...at, ref, filter })).map((one) => one.conclusion);
+  expect(await conclusions("latest")).toEqual(["success", "success"]);
+  expect(await conclusions("all")).toContain("failure");
+  await expect(actions.reRunWorkflowFailedJobs(ofRun)).rejects.toMatchObject({ status: 403 });
+});
+
+test("scripted findings are served as GitHub serves them", async () => {
+  const { repo, api, mint } = await setUp();
+  const { actions, checks, repos } = api.rest;
+  const main = { ...at, ref: "main" };
+
+  const run = await repo.reportWorkflow({ sha: "main", jobs: [{ name: "test" }] });
+  const ofJob = { ...at, job_id: run.jobs[0].id };
+  await expect(actions.downloadJobLogsForWorkflowRun(ofJob)).rejects.toMatchObject({ status: 404 });
+  await repo.finishJob(run, "test", { conclusion: "failure", log: () => ["one\n", "two\n"] });
+  const { data, url } = await actions.downloadJobLogsForWorkflowRun(ofJob);
+  expect(data).toBe("one\ntwo\n");
+  expect((await fetch(url, { headers: { authorization: await mint() } })).status).toBe(400);
+
+  const { id } = await repo.reportCheck({ sha: "main", name: "lint", conclusion: "failure" });
+  const takeOver = checks.update({ ...at, check_run_id: id, conclusion: "success" });
+  await expect(takeOver).rejects.toMatchObject({ status: 403 });
+  const own = { ...at, name: "Forge", head_sha: repo.head(), status: "completed" };
+  await expect(checks.create(own)).rejects.toThrow('"field":"conclusion"');
+  await checks.create({ ...own, conclusion: "neutral" });
+  expect((await checks.listSuitesForRef(main)).data.total_count).toBe(3);
+
+  const combined = async () => (await repos.getCombinedStatusForRef(main)).data;
+  expect(await combined()).toMatchObject({ state: "pending", total_count: 0 });
+  for (const state of ["pending", "error"]) await repo.reportStatus({ sha: "main", state });
+  expect(await combined()).toMatchObject({ state: "failure", total_count: 1 });
+});

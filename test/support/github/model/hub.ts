@@ -20,6 +20,7 @@ export async function createHub({ dir, pageSize = 3, permissions = {} }) {
     dir,
     pageSize,
     url: "",
+    storageUrl: "",
     app: {
       id: 4242,
       clientId: "Iv1.standin",
@@ -31,6 +32,7 @@ export async function createHub({ dir, pageSize = 3, permissions = {} }) {
       webhookUrl: null,
       ...keys,
     },
+    otherApps: new Map(),
     accounts: new Map(),
     installations: [],
     repositories: [],

@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { serve } from "@hono/node-server";
 import { Hono } from "hono";
 import { Refusal } from "../model/refusals.js";
+import { actionRoutes, downloadLog } from "../routes/actions.js";
 import { appRoutes } from "../routes/app.js";
+import { checkRoutes } from "../routes/checks.js";
 import { issueRoutes } from "../routes/issues.js";
 import { pullRoutes } from "../routes/pulls.js";
 import { repositoryRoutes } from "../routes/repositories.js";
@@ -57,7 +59,7 @@ function recordAndInterfere(hub) {
 
 function buildApp(hub) {
   const repository = new Hono();
-  for (const addRoutes of [repositoryRoutes, issueRoutes, pullRoutes]) {
+  for (const addRoutes of [repositoryRoutes, issueRoutes, pullRoutes, checkRoutes, actionRoutes]) {
     addRoutes(repository);
   }
 
@@ -67,6 +69,7 @@ function buildApp(hub) {
   app.route("/api/v3/repos/:owner/:repo", repository);
   app.route("/api/v3/repositories/:repoId", repository);
   app.post("/api/graphql", answerGraphql);
+  app.get("/job-logs/:key", downloadLog);
   gitRoutes(app);
 
   app.notFound((c) => {
@@ -82,13 +85,20 @@ function buildApp(hub) {
   return app;
 }
 
-export async function listen(hub) {
-  const { fetch } = buildApp(hub);
+async function listenOnFreePort({ fetch }) {
   const server = serve({ fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false });
   // Closing idle connections would race with a client that reuses one on a loaded machine.
   server.keepAliveTimeout = 0;
 
   await once(server, "listening");
-  hub.url = `http://127.0.0.1:${server.address().port}`;
   return server;
+}
+
+/** Two servers: logs come from another origin, so that a redirect there sheds the token. */
+export async function listen(hub) {
+  const app = buildApp(hub);
+  const servers = [await listenOnFreePort(app), await listenOnFreePort(app)];
+
+  [hub.url, hub.storageUrl] = servers.map((server) => `http://127.0.0.1:${server.address().port}`);
+  return servers;
 }

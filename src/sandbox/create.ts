@@ -1,0 +1,37 @@
+import { UserError } from "../core/errors.js";
+import { bubblewrapSandbox } from "./bubblewrap.js";
+import { findBubblewrap, probe } from "./probe.js";
+import type { Registries } from "./registries.js";
+import type { Sandbox } from "./sandbox.js";
+import { describeSystem, pathInside } from "./system-view.js";
+import { unconfinedSandbox } from "./unconfined.js";
+
+/** A sandbox that has just run a command, or a `UserError` that says what stands in the way. */
+export async function createSandbox(options: {
+  kind: Sandbox["kind"];
+  /** Without them, a command with `network` reaches nothing. */
+  registries?: Registries;
+  /** Files and directories that no command may see. They need not exist yet. */
+  privatePaths?: string[];
+}): Promise<Sandbox> {
+  const { kind, registries = { hosts: [], env: {} }, privatePaths = [] } = options;
+  const sandbox =
+    kind === "none" ? unconfinedSandbox(registries) : await confined(registries, privatePaths);
+
+  await probe(sandbox);
+  return sandbox;
+}
+
+async function confined(registries: Registries, privatePaths: string[]): Promise<Sandbox> {
+  const bwrap = await findBubblewrap();
+  const system = describeSystem();
+  const exposed = privatePaths.find((path) => pathInside(system.binds, path) !== undefined);
+
+  if (exposed !== undefined) {
+    throw new UserError(
+      `Sandboxed commands could read ${exposed}, because they see /usr, the system's libraries ` +
+        "and Node's: move it elsewhere, such as under /var/lib or a home directory.",
+    );
+  }
+  return bubblewrapSandbox(bwrap, system, registries);
+}

@@ -1,0 +1,173 @@
+import { readFile } from "node:fs/promises";
+import { isIP } from "node:net";
+import { dirname } from "node:path";
+import { rootCertificates } from "node:tls";
+import { execa } from "execa";
+import { z } from "zod";
+import { UserError } from "../core/errors.js";
+import { operatorPath } from "./environment.js";
+import { type AllowedHost, endpointOf, parseHttpUrl } from "./hosts.js";
+import { readUpstream, type Upstream } from "./upstream.js";
+
+const PUBLIC_NPM = "https://registry.npmjs.org/";
+const PUBLIC_YARN = ["registry.yarnpkg.com", "repo.yarnpkg.com"];
+const PUBLIC_PYPI = ["pypi.org", "files.pythonhosted.org"];
+const PUBLIC_GO = ["proxy.golang.org", "sum.golang.org"];
+const PUBLIC_CRATES = ["index.crates.io", "static.crates.io"];
+const PUBLIC_MAVEN = ["repo.maven.apache.org", "repo1.maven.org"];
+
+const NpmConfig = z.record(z.string(), z.unknown());
+type NpmConfig = z.infer<typeof NpmConfig>;
+
+/** What commands with network may reach, and how their package managers find it. */
+export interface Registries {
+  hosts: AllowedHost[];
+  /** Given to every command, since offline caches are keyed by registry. Holds no credential. */
+  env: Record<string, string>;
+  /** A PEM bundle, when the operator trusts certificate authorities of their own. */
+  certificates?: string;
+  upstream?: Upstream;
+}
+
+type Ecosystem = Pick<Registries, "hosts" | "env">;
+
+/**
+ * Reads the operator's machine, never a repository. Each of `extraHosts` is a name (for port 443),
+ * `name:port` or a URL.
+ */
+export async function discoverRegistries(
+  env: NodeJS.ProcessEnv,
+  extraHosts: string[],
+): Promise<Registries> {
+  const npm = await readNpmConfig(env);
+  const ecosystems = [javascript(npm, env), python(env), go(env)];
+  const others = [...PUBLIC_CRATES, ...PUBLIC_MAVEN, ...extraHosts].map(listedHost);
+
+  return {
+    hosts: [...ecosystems.flatMap((each) => each.hosts), ...others],
+    env: Object.fromEntries(ecosystems.flatMap((each) => Object.entries(each.env))),
+    certificates: await bundle([npm.cafile, env.NODE_EXTRA_CA_CERTS, env.SSL_CERT_FILE]),
+    upstream: readUpstream(env),
+  };
+}
+
+async function readNpmConfig(env: NodeJS.ProcessEnv): Promise<NpmConfig> {
+  const result = await execa("npm", ["config", "list", "--json", "--no-update-notifier"], {
+    // npm reads the .npmrc of any project at or above its directory.
+    cwd: "/",
+    env: { ...env, PATH: [dirname(process.execPath), ...operatorPath(env)].join(":") },
+    extendEnv: false,
+    stdin: "ignore",
+    reject: false,
+    timeout: 60_000,
+  });
+
+  if (result.code === "ENOENT") {
+    return { registry: env.npm_config_registry ?? env.NPM_CONFIG_REGISTRY };
+  }
+  if (result.failed) {
+    throw new UserError("npm could not read its settings: run `npm config list` to see why.");
+  }
+  return NpmConfig.parse(JSON.parse(result.stdout));
+}
+
+function javascript(npm: NpmConfig, env: NodeJS.ProcessEnv): Ecosystem {
+  const registry = registryUrl("npm's registry", String(npm.registry ?? PUBLIC_NPM));
+  const corepack = registryUrl("COREPACK_NPM_REGISTRY", env.COREPACK_NPM_REGISTRY || registry.href);
+
+  // Left out, a private scope would be fetched from whoever owns its name on the main registry.
+  const scopes = Object.entries(npm)
+    .filter(([key]) => key.startsWith("@") && key.endsWith(":registry"))
+    .map(([key, value]) => ({ key, url: registryUrl(`npm's ${key}`, String(value)) }));
+
+  return {
+    hosts: [
+      ...[registry, corepack, ...scopes.map(({ url }) => url)].map(configuredHost),
+      ...(registry.href === PUBLIC_NPM ? PUBLIC_YARN.map(listedHost) : []),
+    ],
+    env: {
+      npm_config_registry: registry.href,
+      pnpm_config_registry: registry.href,
+      YARN_REGISTRY: registry.href,
+      YARN_NPM_REGISTRY_SERVER: withoutFinalSlash(registry),
+      COREPACK_NPM_REGISTRY: withoutFinalSlash(corepack),
+      ...(registry.protocol === "http:" && { YARN_UNSAFE_HTTP_WHITELIST: registry.hostname }),
+      ...Object.fromEntries(scopes.map(({ key, url }) => [`npm_config_${key}`, url.href])),
+    },
+  };
+}
+
+function python(env: NodeJS.ProcessEnv): Ecosystem {
+  if (!env.PIP_INDEX_URL) return { hosts: PUBLIC_PYPI.map(listedHost), env: {} };
+
+  const index = registryUrl("PIP_INDEX_URL", env.PIP_INDEX_URL);
+  return {
+    hosts: [
+      configuredHost(index),
+      ...(index.hostname === "pypi.org" ? PUBLIC_PYPI.map(listedHost) : []),
+    ],
+    env: {
+      PIP_INDEX_URL: index.href,
+      UV_DEFAULT_INDEX: index.href,
+      ...(index.protocol === "http:" && { PIP_TRUSTED_HOST: index.host }),
+    },
+  };
+}
+
+function go(env: NodeJS.ProcessEnv): Ecosystem {
+  if (!env.GOPROXY) return { hosts: PUBLIC_GO.map(listedHost), env: {} };
+
+  // "direct" and file:// entries name nothing that a command could reach.
+  const proxies = env.GOPROXY.split(/[,|]/)
+    .map((entry) => entry.trim())
+    .filter((entry) => !["", "direct", "off"].includes(entry) && !entry.startsWith("file:"))
+    .map((entry) => registryUrl("GOPROXY", withScheme(entry)));
+
+  return {
+    hosts: [...proxies.map(configuredHost), listedHost("sum.golang.org")],
+    env: { GOPROXY: proxies.map(withoutFinalSlash).join(",") || "off" },
+  };
+}
+
+/** The URL less its user, password and query. The error leaves it out for the same reason. */
+function registryUrl(setting: string, text: string): URL {
+  const url = parseHttpUrl(text);
+  if (!url) throw new UserError(`${setting} must be an http:// or https:// URL.`);
+  return new URL(url.origin + url.pathname);
+}
+
+function configuredHost(url: URL): AllowedHost {
+  return { ...endpointOf(url), mayBeLocal: true };
+}
+
+function listedHost(entry: string): AllowedHost {
+  const url = parseHttpUrl(withScheme(entry.trim()));
+  if (!url || url.hostname.includes("*")) {
+    const shown = JSON.stringify(entry.slice(entry.lastIndexOf("@") + 1));
+    throw new UserError(`The allowed host ${shown} must be a name or name:port, with no wildcard.`);
+  }
+
+  const endpoint = endpointOf(url);
+  return { ...endpoint, mayBeLocal: endpoint.host === "localhost" || isIP(endpoint.host) !== 0 };
+}
+
+function withScheme(text: string): string {
+  return text.includes("://") ? text : `https://${text}`;
+}
+
+function withoutFinalSlash(url: URL): string {
+  return url.href.replace(/\/$/, "");
+}
+
+/**
+ * The certificates in these files and nothing else, since a PEM file may also hold a private key.
+ * The public roots are added because most clients take a bundle in place of their own. A file that
+ * cannot be read is passed over, as Node and npm do.
+ */
+async function bundle(paths: unknown[]): Promise<string | undefined> {
+  const files = paths.filter((path) => typeof path === "string");
+  const texts = await Promise.all(files.map((file) => readFile(file, "utf8").catch(() => "")));
+  const own = texts.join("\n").match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g);
+
+  return own ? `${[...new Set([...own, ...rootCertificates])].join("\n")}\n` : undefined;
+}

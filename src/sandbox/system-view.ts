@@ -1,0 +1,112 @@
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { nodePrefix } from "./environment.js";
+
+/** Links into /usr on most systems, and directories of their own on the others. */
+const TOP_LEVEL = ["/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
+
+/** All of /etc that a command sees. */
+const SYSTEM_SETTINGS = [
+  "/etc/alternatives",
+  "/etc/group",
+  "/etc/ld.so.cache",
+  "/etc/nsswitch.conf",
+  "/etc/os-release",
+  "/etc/passwd",
+  "/etc/ssl/certs",
+  "/etc/ssl/cert.pem",
+  "/etc/ca-certificates/extracted",
+  "/etc/pki/ca-trust/extracted",
+  "/etc/pki/tls/certs",
+];
+
+/** Not the host's path for it, which may lie below one of a request's mounts. */
+const NODE_TARGET = "/opt/node";
+
+const NODE_PROGRAMS = {
+  npm: "lib/node_modules/npm/bin/npm-cli.js",
+  npx: "lib/node_modules/npm/bin/npx-cli.js",
+  corepack: "lib/node_modules/corepack/dist/corepack.js",
+};
+
+interface Bind {
+  source: string;
+  target: string;
+}
+
+/** The read-only part of the host that every command sees. */
+export interface SystemView {
+  /** Sources are real paths. */
+  binds: Bind[];
+  links: { path: string; pointsTo: string }[];
+  /** Files inside that are made to read as empty. */
+  masked: string[];
+  /** Forge's own Node, as a command finds it. */
+  node: string;
+}
+
+export function describeSystem(): SystemView {
+  const topLevel = TOP_LEVEL.filter((path) => existsSync(path));
+  const linked = topLevel.filter((path) => lstatSync(path).isSymbolicLink());
+  const directories = ["/usr", ...topLevel.filter((path) => !linked.includes(path))];
+
+  const binds = existingBinds([...directories, ...SYSTEM_SETTINGS], "/", "/");
+  const links = linked.map((path) => ({ path, pointsTo: readlinkSync(path) }));
+  let node = pathInside(binds, process.execPath);
+
+  if (node === undefined) {
+    node = `${NODE_TARGET}/bin/node`;
+    binds.push({ source: process.execPath, target: node }, ...nodeLibraryBinds());
+    links.push(...nodeProgramLinks());
+  }
+
+  const masked = npmrcFiles().flatMap((path) => pathInside(binds, path) ?? []);
+  return { binds, links, masked: [...new Set(masked)], node };
+}
+
+/** Where a command would find this host path, which need not exist yet. Undefined if nowhere. */
+export function pathInside(binds: readonly Bind[], hostPath: string): string | undefined {
+  const real = realPathOf(resolve(hostPath));
+  const bind = binds.find(({ source }) => real === source || real.startsWith(`${source}/`));
+
+  return bind && join(bind.target, relative(bind.source, real));
+}
+
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
+}
+
+function existingBinds(paths: readonly string[], from: string, to: string): Bind[] {
+  return paths
+    .filter((path) => existsSync(join(from, path)))
+    .map((path) => ({ source: realpathSync(join(from, path)), target: join(to, path) }));
+}
+
+/** Named parts only, because the prefix can be a home directory or ~/.local. */
+function nodeLibraryBinds(): Bind[] {
+  const lib = join(nodePrefix(), "lib");
+  const isSharedBuild =
+    existsSync(lib) && readdirSync(lib).some((name) => name.startsWith("libnode.so"));
+  const libraries = isSharedBuild ? ["lib"] : ["lib/node_modules/npm", "lib/node_modules/corepack"];
+
+  return existingBinds(["include/node", ...libraries], nodePrefix(), NODE_TARGET);
+}
+
+function nodeProgramLinks(): SystemView["links"] {
+  return Object.entries(NODE_PROGRAMS)
+    .filter(([, script]) => existsSync(join(nodePrefix(), script)))
+    .map(([name, script]) => ({ path: `${NODE_TARGET}/bin/${name}`, pointsTo: `../${script}` }));
+}
+
+/** npm's machine-wide settings, where `npm config set --global` stores tokens. */
+function npmrcFiles(): string[] {
+  const usual = ["/usr", "/usr/local", nodePrefix()].flatMap((prefix) => [
+    join(prefix, "etc/npmrc"),
+    join(prefix, "lib/node_modules/npm/npmrc"),
+  ]);
+  const named = Object.entries(process.env).flatMap(([name, path]) =>
+    path && /^npm_config_(global|user)config$/i.test(name) ? [path] : [],
+  );
+
+  return [...usual, ...named].filter((path) => existsSync(path));
+}

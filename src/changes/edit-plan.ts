@@ -99,7 +99,7 @@ function newPathNote(path: string, isDirectory: boolean, files: readonly string[
   return `${path} is a new file.${likely ? ` Did you mean ${likely}?` : ""}`;
 }
 
-/** An existing path that differs only in case, in extension, or (if it is the only one) in place. */
+/** The one existing path that differs only in case, in extension or in directory. */
 function likelyIntended(path: string, files: readonly string[]): string | undefined {
   const withoutExtension = (file: string): string =>
     file.slice(0, file.length - posix.extname(file).length);

@@ -32,8 +32,8 @@ export function prepareMessage(message: string, rules: HouseRules): MessageResul
 }
 
 /**
- * Makes a model's message plain text to GitHub: it skips no CI, closes no issue, notifies nobody and
- * speaks for nobody. Each step comes after those whose removals could assemble what it looks for.
+ * Makes a model's message plain text to GitHub: it skips no CI, closes no issue, notifies nobody
+ * and speaks for nobody. Each step follows those whose removals could assemble what it looks for.
  */
 export function cleanMessage(message: string): string {
   const visible = stripAnsi(message.replace(/\r\n?/g, "\n")).replace(INVISIBLE, "");

@@ -9,7 +9,7 @@ export interface Policy {
 interface Rule {
   reason: string;
   matches(path: string): boolean;
-  /** In lower case: the fixed part of the pattern, whose parents must stay directories. */
+  /** In lower case: the fixed part of the pattern. It and its parents must stay directories. */
   base: string;
 }
 
@@ -33,8 +33,8 @@ export function createPolicy(protectedPaths: readonly string[]): Policy {
       const rule = rules.find(({ matches }) => matches(normal));
       if (rule) return `${path} is protected: ${rule.reason}.`;
 
-      const inner = rules.find(({ base }) => base.startsWith(`${normal.toLowerCase()}/`));
-      return inner && `${path} must stay a directory, because ${inner.base} in it is protected.`;
+      const isParent = rules.some(({ base }) => `${base}/`.startsWith(`${normal.toLowerCase()}/`));
+      return isParent ? `${path} must stay a directory: it holds protected paths.` : undefined;
     },
   };
 }

@@ -55,7 +55,7 @@ function addsInlineTest({ path, added }: InspectedChange): boolean {
 }
 
 function noTests(source: string[]): Finding {
-  const message = `Code changed (${listPaths(source)}) but no test did. Add one that shows the change.`;
+  const message = `Code changed (${listPaths(source)}) but no test did. Add a test for it.`;
   return { kind: "no_tests", message };
 }
 
@@ -97,7 +97,7 @@ function redactedValue({ path, added, linesRemoved }: InspectedChange): Finding[
   if (!found || linesRemoved === 0) return [];
 
   const message =
-    `Line ${found.line} of ${path} now says ${REDACTED}, which is how Forge hides secrets from you. ` +
+    `Line ${found.line} of ${path} now says ${REDACTED}, which is how Forge hides secrets. ` +
     "If it replaced a real value, revert the file and edit around that line.";
   return [{ kind: "redacted_value", path, message }];
 }

@@ -71,7 +71,7 @@ export function replaceLines(
   if (!whole || startLine < 1 || endLine < startLine - 1 || endLine > total) {
     return failure(
       "bad_range",
-      `Lines ${startLine} to ${endLine} are not a range of this file, whose line count is ${total}. ` +
+      `Lines ${startLine} to ${endLine} are not a range of this ${total}-line file. ` +
         "To insert before a line, set end_line to start_line - 1.",
     );
   }

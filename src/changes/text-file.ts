@@ -92,7 +92,7 @@ function parseLine(raw: string): Line {
   return { text: bytes.toString(encoding), encoding, ending };
 }
 
-/** A line that stays keeps its ending and encoding. Any other takes those of the line it replaces. */
+/** A line that stays keeps its ending and encoding. Any other takes the replaced line's. */
 function styleLike(replaced: Line[], texts: string[]): Line[] {
   const unused = new Map<string, Line[]>();
   for (const line of replaced.toReversed()) {

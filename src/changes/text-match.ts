@@ -76,13 +76,27 @@ function findLines(text: string, query: string, simplify: (line: string) => stri
   }));
 }
 
-/** Overlapping matches count too: either could be the one that was meant. */
+/**
+ * Overlapping matches count too: either could be the one meant. This is Knuth-Morris-Pratt,
+ * because `indexOf` takes quadratic time on a long query in a repetitive file.
+ */
 function offsetsOf(text: string, query: string): number[] {
+  // For each prefix of the query, the length of the longest shorter prefix that also ends it.
+  const fallback = new Uint32Array(query.length);
+  const extend = (matched: number, code: number): number => {
+    let length = matched;
+    while (length > 0 && query.charCodeAt(length) !== code) length = fallback[length - 1] ?? 0;
+    return query.charCodeAt(length) === code ? length + 1 : 0;
+  };
+  for (let at = 1; at < query.length; at++) {
+    fallback[at] = extend(fallback[at - 1] ?? 0, query.charCodeAt(at));
+  }
+
   const offsets: number[] = [];
-  let offset = text.indexOf(query);
-  while (offset !== -1 && offsets.length < MAX_MATCHES) {
-    offsets.push(offset);
-    offset = text.indexOf(query, offset + 1);
+  let matched = 0;
+  for (let at = 0; at < text.length && offsets.length < MAX_MATCHES; at++) {
+    matched = extend(matched, text.charCodeAt(at));
+    if (matched === query.length) offsets.push(at + 1 - matched);
   }
   return offsets;
 }

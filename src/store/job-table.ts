@@ -1,0 +1,33 @@
+// What pg-boss has no call for. This leans on its table, which is one reason why it is pinned.
+import { type SQL, sql } from "drizzle-orm";
+import type { Db } from "./db.js";
+
+/** "retry" keeps a job at the head of its key; failing it would add a delay, or end it. */
+function release(which: SQL): SQL {
+  return sql`
+    update pgboss.job set state = 'retry', start_after = now(), heartbeat_on = null
+    where state = 'active' and ${which}`;
+}
+
+/** Lets any worker take the job again at once, unless one already has. */
+export async function releaseJob(db: Db, job: { id: string; retryCount: number }): Promise<void> {
+  await db.execute(release(sql`id = ${job.id} and retry_count = ${job.retryCount}`));
+}
+
+/** Only for when no worker can be alive. */
+export async function releaseAllJobs(db: Db): Promise<void> {
+  await db.execute(release(sql`true`));
+}
+
+/** A job that has failed for good blocks its key until it is deleted. Returns their payloads. */
+export async function deleteFailedJobs(db: Db): Promise<unknown[]> {
+  const deleted = await db.execute(
+    sql`delete from pgboss.job where state = 'failed' returning data`,
+  );
+  return deleted.rows;
+}
+
+export async function hasActiveJobs(db: Db): Promise<boolean> {
+  const active = await db.execute(sql`select 1 from pgboss.job where state = 'active' limit 1`);
+  return active.rows.length > 0;
+}

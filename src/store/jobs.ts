@@ -1,0 +1,34 @@
+export interface DispatchJob {
+  queue: "dispatch";
+  key: string;
+  deliveryId: string;
+  /** Until it is due, the job does not hold up later ones with its key. */
+  delaySeconds?: number;
+}
+
+export interface RunJob {
+  queue: "runs";
+  key: string;
+  runId: string;
+  installationId: string;
+}
+
+/** In each queue, jobs with the same key run one at a time, in order. */
+export type Job = DispatchJob | RunJob;
+
+export type QueueName = Job["queue"];
+
+export type JobOf<Q extends QueueName> = Extract<Job, { queue: Q }>;
+
+export type ActiveJob<Q extends QueueName> = JobOf<Q> & {
+  /**
+   * Aborts when this process is stopping or has lost the job to another. The job is then taken
+   * again, whether the handler returns or throws.
+   */
+  signal: AbortSignal;
+  /** If the handler throws now, the job is dropped. */
+  lastTry: boolean;
+};
+
+/** A job is delivered at least once, so a handler must be safe to repeat. */
+export type JobHandler<Q extends QueueName> = (job: ActiveJob<Q>) => Promise<void>;

@@ -1,0 +1,68 @@
+export const initial = [
+  `create table deliveries (
+    id text primary key,
+    event text not null,
+    trigger text,
+    received_at timestamptz not null default now(),
+    handled_at timestamptz
+  )`,
+
+  `create table runs (
+    id text primary key,
+    ordinal bigint generated always as identity unique,
+    repository_id text not null,
+    repository text not null,
+    installation_id text not null,
+    branch text not null,
+    kind text not null,
+    subject integer not null,
+    requester text not null,
+    request text,
+    state text not null default 'queued'
+      check (state in ('queued', 'running', 'waiting', 'finished')),
+    result text,
+    attempt integer not null default 0,
+    crashes integer not null default 0,
+    stop_reason text,
+    status_comment_id text,
+    created_at timestamptz not null default now(),
+    updated_at timestamptz not null default now(),
+    finished_at timestamptz
+  )`,
+  "create unique index runs_one_live on runs (repository_id, branch) where state <> 'finished'",
+  "create index runs_by_branch on runs (repository_id, branch, ordinal)",
+  "create index runs_by_subject on runs (repository_id, subject, ordinal)",
+
+  `create table run_events (
+    run_id text not null references runs on delete cascade,
+    seq integer not null,
+    event text not null,
+    primary key (run_id, seq)
+  )`,
+
+  `create table attachment_parts (
+    run_id text not null references runs on delete cascade,
+    name text not null,
+    part integer not null,
+    bytes bytea not null,
+    primary key (run_id, name, part)
+  )`,
+
+  `create table inbox_messages (
+    id bigint generated always as identity primary key,
+    run_id text not null references runs on delete cascade,
+    kind text not null,
+    author text not null,
+    text text not null
+  )`,
+  "create index inbox_messages_by_run on inbox_messages (run_id, id)",
+
+  `create table pull_requests (
+    repository_id text not null,
+    number integer not null,
+    branch text not null,
+    issue integer not null,
+    primary key (repository_id, number)
+  )`,
+  "create index pull_requests_by_issue on pull_requests (repository_id, issue, number)",
+];

@@ -1,0 +1,62 @@
+import type { Logger } from "pino";
+import { codeOf, messageOf, UserError } from "../core/errors.js";
+import { type Backend, type Database, type Db, driverError } from "./db.js";
+import { openEmbedded } from "./embedded/open.js";
+import { migrate } from "./migrate.js";
+import { openPostgres } from "./postgres.js";
+import { type Queues, startQueues } from "./queues.js";
+
+export interface Store extends Database {
+  queues: Queues;
+}
+
+export interface StoreOptions {
+  dataDir: string;
+  /** Without it, the store is PGlite, in `dataDir`. */
+  databaseUrl?: string;
+  log: Logger;
+}
+
+/** SQLSTATEs: the role lacks a privilege; the server is read-only; a table's name is taken. */
+const UNSUITABLE_DATABASE = new Set(["42501", "25006", "42P07"]);
+
+/** Opens the database and brings it up to date. `close` also stops the queues. */
+export async function openStore({ dataDir, databaseUrl, log }: StoreOptions): Promise<Store> {
+  const backend = databaseUrl
+    ? await openPostgres(databaseUrl, log)
+    : await openEmbedded(dataDir, log);
+
+  try {
+    return await startStore(backend, log);
+  } catch (error) {
+    await backend.close();
+    if (!UNSUITABLE_DATABASE.has(codeOf(error) ?? "")) throw error;
+
+    throw new UserError(
+      `Cannot set up the database (${messageOf(error)}). ` +
+        "Point DATABASE_URL at a writable database that is Forge's alone, and that its user owns.",
+    );
+  }
+}
+
+async function startStore(backend: Backend, log: Logger): Promise<Store> {
+  function transaction<T>(work: (tx: Db) => Promise<T>): Promise<T> {
+    return backend.transaction(work).catch((error) => Promise.reject(driverError(error)));
+  }
+
+  await transaction(migrate);
+  const queues = await startQueues(backend, log);
+  let closing: Promise<void> | undefined;
+
+  return {
+    db: backend.db,
+    transaction,
+    queues,
+    canAccept: async () => closing === undefined && backend.canAccept(),
+
+    close() {
+      closing ??= queues.close().finally(() => backend.close());
+      return closing;
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import { and, desc, eq } from "drizzle-orm";
+import type { Db } from "./db.js";
+import { pullRequests } from "./schema.js";
+
+/** A pull request that Forge opened. Anyone can imitate a branch name, but not this record. */
+export type OwnPullRequest = typeof pullRequests.$inferSelect;
+
+export async function recordPullRequest(db: Db, pullRequest: OwnPullRequest): Promise<void> {
+  await db.insert(pullRequests).values(pullRequest).onConflictDoNothing();
+}
+
+export async function findPullRequest(
+  db: Db,
+  repositoryId: string,
+  number: number,
+): Promise<OwnPullRequest | undefined> {
+  const [found] = await db
+    .select()
+    .from(pullRequests)
+    .where(and(eq(pullRequests.repositoryId, repositoryId), eq(pullRequests.number, number)));
+
+  return found;
+}
+
+export async function latestPullRequestForIssue(
+  db: Db,
+  repositoryId: string,
+  issue: number,
+): Promise<OwnPullRequest | undefined> {
+  const [latest] = await db
+    .select()
+    .from(pullRequests)
+    .where(and(eq(pullRequests.repositoryId, repositoryId), eq(pullRequests.issue, issue)))
+    .orderBy(desc(pullRequests.number))
+    .limit(1);
+
+  return latest;
+}

@@ -1,12 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
-import { dirname } from "node:path";
 import { rootCertificates } from "node:tls";
-import { execa } from "execa";
-import { z } from "zod";
 import { UserError } from "../core/errors.js";
-import { operatorPath } from "./environment.js";
 import { type AllowedHost, endpointOf, parseHttpUrl } from "./hosts.js";
+import { type NpmSettings, readNpmSettings } from "./npm-settings.js";
 import { readUpstream, type Upstream } from "./upstream.js";
 
 const PUBLIC_NPM = "https://registry.npmjs.org/";
@@ -15,9 +12,6 @@ const PUBLIC_PYPI = ["pypi.org", "files.pythonhosted.org"];
 const PUBLIC_GO = ["proxy.golang.org", "sum.golang.org"];
 const PUBLIC_CRATES = ["index.crates.io", "static.crates.io"];
 const PUBLIC_MAVEN = ["repo.maven.apache.org", "repo1.maven.org"];
-
-const NpmConfig = z.record(z.string(), z.unknown());
-type NpmConfig = z.infer<typeof NpmConfig>;
 
 /** What commands with network may reach, and how their package managers find it. */
 export interface Registries {
@@ -39,7 +33,7 @@ export async function discoverRegistries(
   env: NodeJS.ProcessEnv,
   extraHosts: string[],
 ): Promise<Registries> {
-  const npm = await readNpmConfig(env);
+  const npm = await readNpmSettings(env);
   const ecosystems = [javascript(npm, env), python(env), go(env)];
   const others = [...PUBLIC_CRATES, ...PUBLIC_MAVEN, ...extraHosts].map(listedHost);
 
@@ -51,34 +45,15 @@ export async function discoverRegistries(
   };
 }
 
-async function readNpmConfig(env: NodeJS.ProcessEnv): Promise<NpmConfig> {
-  const result = await execa("npm", ["config", "list", "--json", "--no-update-notifier"], {
-    // npm reads the .npmrc of any project at or above its directory.
-    cwd: "/",
-    env: { ...env, PATH: [dirname(process.execPath), ...operatorPath(env)].join(":") },
-    extendEnv: false,
-    stdin: "ignore",
-    reject: false,
-    timeout: 60_000,
-  });
-
-  if (result.code === "ENOENT") {
-    return { registry: env.npm_config_registry ?? env.NPM_CONFIG_REGISTRY };
-  }
-  if (result.failed) {
-    throw new UserError("npm could not read its settings: run `npm config list` to see why.");
-  }
-  return NpmConfig.parse(JSON.parse(result.stdout));
-}
-
-function javascript(npm: NpmConfig, env: NodeJS.ProcessEnv): Ecosystem {
-  const registry = registryUrl("npm's registry", String(npm.registry ?? PUBLIC_NPM));
+function javascript(npm: NpmSettings, env: NodeJS.ProcessEnv): Ecosystem {
+  const registry = registryUrl("npm's registry", npm.registries.registry ?? PUBLIC_NPM);
   const corepack = registryUrl("COREPACK_NPM_REGISTRY", env.COREPACK_NPM_REGISTRY || registry.href);
+  const integrityKeys = env.COREPACK_INTEGRITY_KEYS;
 
   // Left out, a private scope would be fetched from whoever owns its name on the main registry.
-  const scopes = Object.entries(npm)
-    .filter(([key]) => key.startsWith("@") && key.endsWith(":registry"))
-    .map(([key, value]) => ({ key, url: registryUrl(`npm's ${key}`, String(value)) }));
+  const scopes = Object.entries(npm.registries)
+    .filter(([key]) => key.startsWith("@"))
+    .map(([key, value]) => ({ key, url: registryUrl(`npm's ${key}`, value) }));
 
   return {
     hosts: [
@@ -91,6 +66,8 @@ function javascript(npm: NpmConfig, env: NodeJS.ProcessEnv): Ecosystem {
       YARN_REGISTRY: registry.href,
       YARN_NPM_REGISTRY_SERVER: withoutFinalSlash(registry),
       COREPACK_NPM_REGISTRY: withoutFinalSlash(corepack),
+      // Public keys, or the operator's own choice to do without on a mirror that drops signatures.
+      ...(integrityKeys !== undefined && { COREPACK_INTEGRITY_KEYS: integrityKeys }),
       ...(registry.protocol === "http:" && { YARN_UNSAFE_HTTP_WHITELIST: registry.hostname }),
       ...Object.fromEntries(scopes.map(({ key, url }) => [`npm_config_${key}`, url.href])),
     },
@@ -164,8 +141,8 @@ function withoutFinalSlash(url: URL): string {
  * The public roots are added because most clients take a bundle in place of their own. A file that
  * cannot be read is passed over, as Node and npm do.
  */
-async function bundle(paths: unknown[]): Promise<string | undefined> {
-  const files = paths.filter((path) => typeof path === "string");
+async function bundle(paths: (string | undefined)[]): Promise<string | undefined> {
+  const files = paths.filter((path) => path !== undefined);
   const texts = await Promise.all(files.map((file) => readFile(file, "utf8").catch(() => "")));
   const own = texts.join("\n").match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g);
 

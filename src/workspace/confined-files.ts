@@ -11,6 +11,8 @@ const MAX_PATH_LENGTH = 4096;
 const MAX_LINKS = 40;
 const MAX_DEPTH = 100;
 
+const NAMES_A_DIRECTORY = /\/\.{0,2}$/;
+
 /** A directory held open, and the path through which its entries are reached. */
 interface Directory {
   name: string;
@@ -56,7 +58,7 @@ export function confineFiles(root: string, options: { aliases?: string[] } = {})
     read: (path) => at(path, "read", readAt),
     write: (path, bytes) =>
       at(path, "written", async (place) =>
-        path.endsWith("/") ? notAFile(path) : writeAt(place, bytes),
+        NAMES_A_DIRECTORY.test(path) ? notAFile(path) : writeAt(place, bytes),
       ),
   };
 }

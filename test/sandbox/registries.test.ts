@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { discoverRegistries } from "../../src/sandbox/registries.js";
+import { writeFiles } from "../support/git.js";
+import { tempDir } from "../support/temp.js";
+
+/** The environment of an operator with these files at home, and no machine-wide npm settings. */
+function operator(files = {}) {
+  const home = tempDir();
+  writeFiles(home, files);
+  return { HOME: home, PATH: process.env.PATH, npm_config_globalconfig: join(home, "global") };
+}
+
+test("a plain machine gets the public registries and the extra hosts", async () => {
+  const extra = ["Git.example.com", "cache.example.com:8443", "http://127.0.0.1:9000"];
+  const { hosts, certificates } = await discoverRegistries(operator(), extra);
+  const names = ["pypi.org", "index.crates.io", "proxy.golang.org", "repo.maven.apache.org"];
+
+  expect(hosts).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ host: "registry.npmjs.org", port: 443 }),
+      ...[...names, "git.example.com"].map((host) => ({ host, port: 443, mayBeLocal: false })),
+      { host: "cache.example.com", port: 8443, mayBeLocal: false },
+      { host: "127.0.0.1", port: 9000, mayBeLocal: true },
+    ]),
+  );
+  expect(certificates).toBeUndefined();
+});
+
+test("the operator's registries replace the public ones, without their credentials", async () => {
+  const pem = (label, body) => `-----BEGIN ${label}-----\n${body}\n-----END ${label}-----\n`;
+  const env = operator({
+    "ca.pem": pem("PRIVATE KEY", "dummysecret") + pem("CERTIFICATE", "ownauthority"),
+    ".npmrc": [
+      "registry=https://user:dummysecret@npm.example.com/all/",
+      "@team:registry=https://user:dummysecret@team.example.com:8443/",
+      "//npm.example.com/all/:_authToken=dummysecret",
+    ].join("\n"),
+  });
+
+  const registries = await discoverRegistries(
+    {
+      ...env,
+      NODE_EXTRA_CA_CERTS: join(env.HOME, "ca.pem"),
+      PIP_INDEX_URL: "http://user:dummysecret@pip.example.com/simple?key=dummysecret",
+      GOPROXY: "https://user:dummysecret@go.example.com|direct",
+    },
+    [],
+  );
+
+  expect(registries.env).toMatchObject({
+    npm_config_registry: "https://npm.example.com/all/",
+    "npm_config_@team:registry": "https://team.example.com:8443/",
+    COREPACK_NPM_REGISTRY: "https://npm.example.com/all",
+    PIP_INDEX_URL: "http://pip.example.com/simple",
+    GOPROXY: "https://go.example.com",
+  });
+  expect(registries.hosts).toContainEqual({
+    host: "team.example.com",
+    port: 8443,
+    mayBeLocal: true,
+  });
+  expect(registries.certificates).toContain("ownauthority");
+  expect(JSON.stringify(registries)).not.toMatch(/dummysecret|npmjs\.org|pypi\.org|proxy\.golang/);
+});
+
+test("the repository that Forge is started in has no say", async ({ onTestFinished }) => {
+  const repository = tempDir();
+  writeFiles(repository, { "package.json": "{}", ".npmrc": "registry=https://planted.invalid/" });
+
+  const before = process.cwd();
+  process.chdir(repository);
+  onTestFinished(() => process.chdir(before));
+
+  const { env } = await discoverRegistries(operator(), []);
+  expect(env.npm_config_registry).toBe("https://registry.npmjs.org/");
+});
+
+test("a wildcard host is refused with the form to use", async () => {
+  await expect(discoverRegistries(operator(), ["*.example.com"])).rejects.toThrow(
+    'The allowed host "*.example.com" must be a name or name:port',
+  );
+});

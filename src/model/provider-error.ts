@@ -1,0 +1,87 @@
+import { isRecord } from "./json.js";
+
+export interface ProviderError {
+  cause: "quota" | "auth" | "overflow" | "transient" | "rejected";
+  /** The provider's own words. They may be long, and may quote the key. */
+  message: string;
+}
+
+const QUOTA_CODES = [
+  "insufficient_quota",
+  "credit_balance_exhausted",
+  "organization_spend_limit_exceeded",
+  "project_spend_limit_exceeded",
+  "organization_usage_limit_exceeded",
+];
+
+const RATE_LIMIT_WORDS = /rate.?limit|too many requests|tokens per min/i;
+
+/** Providers share no code for this. */
+const OVERFLOW_WORDS = [
+  "context_length_exceeded",
+  "exceeds the context window", // OpenAI
+  "prompt is too long", // Anthropic
+  "request_too_large", // Anthropic
+  "input token count", // Gemini
+  "maximum context length", // OpenRouter, vLLM, proxies
+  "available context size", // llama.cpp
+  "prompt too long", // Ollama
+];
+
+export function readProviderError(body: unknown, httpStatus: number | undefined): ProviderError {
+  const error = unwrap(body);
+  const message = wordsOf(error);
+  const codes = [error.type, error.code].filter((code) => typeof code === "string");
+
+  // Inside a stream, OpenRouter and Gemini give the status as the code.
+  const status = httpStatus ?? (typeof error.code === "number" ? error.code : undefined);
+
+  return { cause: causeOf(status, codes, message), message };
+}
+
+function causeOf(
+  status: number | undefined,
+  codes: string[],
+  message: string,
+): ProviderError["cause"] {
+  const words = [...codes, message].join(" ").toLowerCase();
+
+  // A 429 can mean no money, and Anthropic says so with a 400.
+  if (status === 402 || codes.some((code) => QUOTA_CODES.includes(code))) return "quota";
+  if (words.includes("credit balance is too low")) return "quota";
+
+  // Gemini refuses a key with a 400.
+  if (status === 401 || status === 403) return "auth";
+  if (/invalid_api_key|api key not valid|pass a valid api key/.test(words)) return "auth";
+
+  // A limit on tokens per minute is often worded like an overflow.
+  if (status === 429 || RATE_LIMIT_WORDS.test(words)) return "transient";
+  if (status === 413 || OVERFLOW_WORDS.some((part) => words.includes(part))) return "overflow";
+
+  // llama.cpp reports its missing flag as a 500.
+  if (words.includes("--jinja")) return "rejected";
+
+  if (status === undefined) {
+    return codes.some((code) => code.startsWith("invalid_")) ? "rejected" : "transient";
+  }
+  return status === 408 || status === 409 || status >= 500 ? "transient" : "rejected";
+}
+
+/** Errors come bare, under `error`, in an array (Gemini), or as a string. */
+function unwrap(body: unknown): Record<string, unknown> {
+  const first: unknown = Array.isArray(body) ? body[0] : body;
+  if (!isRecord(first)) return { message: first ?? "" };
+  if (isRecord(first.error)) return first.error;
+
+  return { ...first, message: first.message ?? first.error ?? first.detail };
+}
+
+function wordsOf(error: Record<string, unknown>): string {
+  // OpenRouter's own message is generic; the upstream's is in the metadata.
+  const upstream = isRecord(error.metadata) ? error.metadata.raw : undefined;
+
+  return [error.message ?? error, upstream ?? ""]
+    .map((part) => (typeof part === "string" ? part : JSON.stringify(part)))
+    .join(" ")
+    .trim();
+}

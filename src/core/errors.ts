@@ -16,3 +16,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
+
+/** The reason of an abort signal when a person, not a shutdown, ends the run. */
+export class StopRequest extends Error {
+  override readonly name = "StopRequest";
+}

@@ -1,5 +1,10 @@
 import { z } from "zod";
-import { modelReplySchema } from "./model.js";
+import { commandRecordSchema, evidenceSchema } from "./evidence.js";
+import { modelReplySchema, toolSpecSchema } from "./model.js";
+import { feedbackAnswerSchema, outcomeSchema, reviewRequestSchema } from "./outcome.js";
+import { commitPlanSchema, commitSchema, planSchema } from "./plan.js";
+import { feedbackItemSchema, taskSchema } from "./task.js";
+import { toolResultSchema } from "./tool-result.js";
 
 export const EVENT_VERSION = 1;
 
@@ -8,12 +13,81 @@ export const inboxMessageSchema = z.object({
   kind: z.enum(["instruction", "approve", "reject", "answer"]),
   author: z.string(),
   text: z.string(),
+  /** Review feedback that arrived with an instruction, and joins the task. */
+  feedback: z.array(feedbackItemSchema).optional(),
 });
 export type InboxMessage = z.infer<typeof inboxMessageSchema>;
 
+/** Where the work begins. */
+export const startSchema = z.object({
+  commit: z.string(),
+  /** What Forge's own changes are judged against: the commit's tree, or the merge's result. */
+  tree: z.string(),
+  /** The commit that the repository's instructions are read from. */
+  rulesCommit: z.string(),
+  /** A commit that is being merged in. It is the second parent of the run's first commit. */
+  merge: z.object({ commit: z.string(), conflicts: z.array(z.string()) }).optional(),
+});
+export type Start = z.infer<typeof startSchema>;
+
+function event<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+/** The name of the attachment that holds the git objects which an event adds. */
+const pack = z.string().optional();
+const durationMs = z.number();
+
 const bodySchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("user_message"), text: z.string() }),
-  z.object({ type: z.literal("model_replied"), reply: modelReplySchema, durationMs: z.number() }),
+  event("run_started", { task: taskSchema, start: startSchema, pack }),
+  event("setup_started", { commands: z.array(z.string()) }),
+  event("setup_finished", { commands: z.array(commandRecordSchema) }),
+  /** The project's build has run in the agent's checkout, and left this tree. */
+  event("checkout_built", { tree: z.string() }),
+
+  /** Begins the conversation, or begins it afresh. The three fields never change within one. */
+  event("conversation_started", {
+    system: z.string(),
+    tools: z.array(toolSpecSchema),
+    text: z.string(),
+  }),
+  event("user_message", { text: z.string() }),
+  event("message_received", { message: inboxMessageSchema }),
+  /** The request is the conversation so far, so only its length is stored. */
+  event("model_requested", { model: z.string(), messages: z.number() }),
+  event("model_retried", { reason: z.string(), waitMs: z.number() }),
+  event("model_replied", { reply: modelReplySchema, durationMs }),
+  event("model_failed", { kind: z.string(), message: z.string(), durationMs }),
+
+  event("tool_started", { callId: z.string(), name: z.string(), arguments: z.string() }),
+  event("tool_finished", {
+    callId: z.string(),
+    name: z.string(),
+    result: toolResultSchema,
+    durationMs,
+  }),
+  event("snapshot_taken", { tree: z.string(), pack }),
+  event("snapshot_refused", { message: z.string() }),
+  event("plan_recorded", { plan: planSchema }),
+  event("commit_planned", { plan: commitPlanSchema }),
+  event("committed", { commit: commitSchema, pack }),
+  event("feedback_answered", { answer: feedbackAnswerSchema }),
+  event("review_requested", { request: reviewRequestSchema }),
+  event("noted", { kind: z.string(), summary: z.string() }),
+
+  event("verification_started", { commit: z.string() }),
+  event("baseline_measured", { record: commandRecordSchema }),
+  event("verification_finished", { evidence: evidenceSchema }),
+  event("gate_refused", { reason: z.enum(["uncommitted", "feedback", "checks"]) }),
+  event("work_finished", { outcome: outcomeSchema }),
+  /** The commits were moved onto a new start, and must be verified again. */
+  event("replayed", { start: startSchema, commits: z.array(commitSchema), pack }),
+
+  event("pushed", { commit: z.string(), branch: z.string() }),
+  event("published", { url: z.string() }),
 ]);
 export type RunEventBody = z.infer<typeof bodySchema>;
 

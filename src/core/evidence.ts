@@ -14,7 +14,8 @@ export const commandRecordSchema = z.object({
 export type CommandRecord = z.infer<typeof commandRecordSchema>;
 
 export const checkResultSchema = z.object({
-  role: z.enum(["build", "check", "criterion"]),
+  /** `original`: a check that the change redefines, run as the start commit defined it. */
+  role: z.enum(["build", "check", "original", "criterion"]),
   /** The criteria that name this command as their check. */
   criteria: z.array(z.string()),
   after: commandRecordSchema,
@@ -37,3 +38,15 @@ export const evidenceSchema = z.object({
   redefinitions: z.array(z.string()),
 });
 export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** Whether the change is shown to work: old failures aside, all that Forge ran passed. */
+export function isVerified(evidence: Evidence | undefined): boolean {
+  if (evidence?.verdict !== "no_new_failures") return evidence?.verdict === "verified";
+
+  const tests = evidence.results.filter(({ role }) => role !== "build");
+  return tests.some(({ verdict }) => verdict === "passed") && !hasFailingCriterion(evidence);
+}
+
+export function hasFailingCriterion(evidence: Evidence): boolean {
+  return evidence.results.some(({ criteria, verdict }) => criteria.length && verdict !== "passed");
+}

@@ -26,6 +26,8 @@ export const feedbackItemSchema = z.object({
   id: z.string(),
   source: z.enum(["command", "thread", "review"]),
   author: z.string(),
+  /** The request in one line. */
+  summary: z.string(),
   /** What the model reads: for a thread, its place, hunk and whole conversation. */
   text: z.string(),
   url: z.string().optional(),
@@ -46,3 +48,31 @@ export const taskSchema = z.object({
   feedback: z.array(feedbackItemSchema),
 });
 export type Task = z.infer<typeof taskSchema>;
+
+/** Marks off other people's text for the model. The text cannot close its own block. */
+export function quoteBlock(tag: string, about: string, text: string): string {
+  const body = text.replace(/<(?=\/?(?:data|feedback)\b)/gi, "&lt;");
+  return `<${tag} ${about}>\n${body}\n</${tag}>`;
+}
+
+export function describeFeedback({ id, text }: FeedbackItem): string {
+  return quoteBlock("feedback", `id="${id}"`, text);
+}
+
+/** Each feedback item is also a criterion, numbered after those in `existing`. */
+export function feedbackCriteria(
+  feedback: readonly FeedbackItem[],
+  existing: readonly Criterion[],
+): Criterion[] {
+  const highest = Math.max(0, ...existing.map(({ id }) => Number(id.slice(1))));
+
+  return feedback.map((item, index) => ({
+    id: `C${highest + index + 1}`,
+    text: `${item.id}: ${item.summary}`,
+    origin: "person",
+  }));
+}
+
+export function describeCriterion({ id, text, check }: Criterion): string {
+  return `${id}: ${text}${check ? ` (check: ${check})` : ""}`;
+}

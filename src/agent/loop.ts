@@ -1,0 +1,146 @@
+import type { Conversation } from "../core/conversation.js";
+import type { Model } from "../core/model.js";
+import type { Ending } from "../core/outcome.js";
+import type { Inbox } from "../core/ports.js";
+import type { Recorder } from "../core/recorder.js";
+import { lastMessageId, type RunState } from "../core/run-state.js";
+import { failure } from "../core/tool-result.js";
+import type { ToolRuntime } from "../tools/runtime/runtime.js";
+import { type Budget, exhausted, remainingMs } from "./budget.js";
+import { nudge, stuckEnding } from "./stuck.js";
+
+/** The share of the window at which the conversation begins afresh. The rest is for the reply. */
+const FULL_AT = 0.8;
+/** Node's timers hold no more. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface Agent {
+  runId: string;
+  model: Model;
+  tools: ToolRuntime;
+  recorder: Recorder;
+  inbox: Inbox;
+  budget: Budget;
+  signal: AbortSignal;
+  /** The texts that a conversation begins with, given all that has happened so far. */
+  brief(): Promise<{ system: string; text: string }>;
+  /** Answers a request to finish: with an ending, or by telling the model what is missing. */
+  gate(): Promise<Ending | undefined>;
+}
+
+/**
+ * Each step is chosen from the log's state alone, so a resumed run needs no code of its own.
+ * Throws the signal's reason when it is aborted.
+ */
+export async function runAgent(agent: Agent): Promise<Ending> {
+  for (;;) {
+    agent.signal.throwIfAborted();
+
+    const ending = await step(agent);
+    if (ending) return ending;
+  }
+}
+
+async function step(agent: Agent): Promise<Ending | undefined> {
+  const { state } = agent.recorder;
+  const { conversation } = state;
+
+  if (!conversation) return beginConversation(agent);
+  if (conversation.open.size > 0) return answerCalls(agent, conversation);
+
+  await readInbox(agent);
+  if (state.waiting) return { kind: "waiting", request: state.waiting };
+  if (asksToFinish(state, conversation)) return agent.gate();
+
+  const spent = exhausted(agent.budget, state.spent);
+  if (spent) return { kind: "stopped", reason: "budget", detail: spent };
+
+  return stuckEnding(conversation.turns) ?? askModel(agent, conversation);
+}
+
+async function beginConversation({ recorder, tools, brief }: Agent): Promise<undefined> {
+  await recorder.record({ type: "conversation_started", tools: tools.specs, ...(await brief()) });
+}
+
+async function readInbox({ inbox, recorder }: Agent): Promise<void> {
+  const messages = await inbox.read(lastMessageId(recorder.state));
+  for (const message of messages) await recorder.record({ type: "message_received", message });
+}
+
+/** Some models end in silence. With a commit made, that is a request to finish too. */
+function asksToFinish(state: RunState, { messages }: Conversation): boolean {
+  const last = messages.at(-1);
+  if (last?.role !== "assistant" || last.reply.cutOff) return false;
+
+  return last.reply.text.trim() !== "" || state.commits.length > 0;
+}
+
+/** Every call gets exactly one result, since providers refuse a history with an open call. */
+async function answerCalls(agent: Agent, conversation: Conversation): Promise<undefined> {
+  const { tools, recorder } = agent;
+  const open = [...conversation.open.values()];
+  const interrupted = open.some(({ started }) => started);
+
+  for (const { call } of open) {
+    const signal = withinBudget(agent);
+
+    if (interrupted || signal.aborted) {
+      const text = "The run was interrupted, and this call had no effect. Repeat it if needed.";
+      await tools.skip(call, failure("interrupted", text));
+    } else if (recorder.state.waiting) {
+      await tools.skip(call, failure("not_run", "The run paused for a person before this call."));
+    } else {
+      await tools.call(call, signal);
+    }
+  }
+}
+
+async function askModel(agent: Agent, conversation: Conversation): Promise<Ending | undefined> {
+  const { model, recorder } = agent;
+  const { system, tools, messages } = conversation;
+
+  // A conversation that the model has not yet answered is as short as one can be.
+  const canRestart = messages.some(({ role }) => role === "assistant");
+  if (canRestart && conversation.tokens > model.contextTokens * FULL_AT) {
+    return beginConversation(agent);
+  }
+
+  const hint = messages.at(-1)?.role === "user" ? undefined : nudge(conversation.turns);
+  if (hint) await recorder.record({ type: "user_message", text: hint });
+  await recorder.record({ type: "model_requested", model: model.name, messages: messages.length });
+
+  const began = performance.now();
+  const result = await model.complete({
+    system,
+    tools,
+    messages,
+    cacheKey: agent.runId,
+    signal: withinBudget(agent),
+    onRetry: (retry) => recorder.record({ type: "model_retried", ...retry }),
+  });
+  const durationMs = Math.round(performance.now() - began);
+
+  if (result.ok) {
+    await recorder.record({ type: "model_replied", reply: result.reply, durationMs });
+    return undefined;
+  }
+
+  const { kind, message } = result.failure;
+  await recorder.record({ type: "model_failed", kind, message, durationMs });
+
+  // The next step finds out whether it was the signal or the clock.
+  if (kind === "aborted") return undefined;
+  if (kind !== "overflow") return { kind: "failed", reason: "model", detail: message };
+  if (canRestart) return beginConversation(agent);
+
+  const detail =
+    "The task does not fit the model's context window. Shorten it, or use a larger model.";
+  return { kind: "stopped", reason: "context", detail };
+}
+
+function withinBudget({ budget, recorder, signal }: Agent): AbortSignal {
+  const left = Math.ceil(remainingMs(budget, recorder.state.spent));
+  if (left <= 0) return AbortSignal.abort();
+
+  return AbortSignal.any([signal, AbortSignal.timeout(Math.min(left, LONGEST_TIMER_MS))]);
+}

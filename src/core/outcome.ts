@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { fileChangeSchema } from "./change.js";
+import { commandRecordSchema, evidenceSchema, hasFailingCriterion } from "./evidence.js";
+import { commitSchema, planSchema } from "./plan.js";
+import { criterionSchema } from "./task.js";
+
+/** What a run shows to a person before it waits. */
+export const reviewRequestSchema = z.object({
+  stage: z.enum(["plan", "diff", "commit", "question"]),
+  summary: z.string(),
+  /** What an approval covers: a plan's digest or a tree id. Absent for a question. */
+  subject: z.string().optional(),
+  diff: z.string().optional(),
+  /** The work is finished, so an approval publishes it without another word to the model. */
+  final: z.boolean(),
+});
+export type ReviewRequest = z.infer<typeof reviewRequestSchema>;
+
+export const feedbackAnswerSchema = z.object({
+  id: z.string(),
+  outcome: z.enum(["addressed", "declined", "question"]),
+  reply: z.string(),
+});
+export type FeedbackAnswer = z.infer<typeof feedbackAnswerSchema>;
+
+/** Why the work ended. Each `detail` is a sentence for a person. */
+export const endingSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("changed") }),
+  z.object({ kind: z.literal("unchanged") }),
+  z.object({ kind: z.literal("waiting"), request: reviewRequestSchema }),
+  z.object({
+    kind: z.literal("stopped"),
+    reason: z.enum(["budget", "repeating", "malformed", "gate", "context", "requested"]),
+    detail: z.string(),
+  }),
+  z.object({
+    kind: z.literal("failed"),
+    reason: z.enum(["setup", "model"]),
+    detail: z.string(),
+    log: commandRecordSchema.optional(),
+  }),
+]);
+export type Ending = z.infer<typeof endingSchema>;
+
+export const spendingSchema = z.object({
+  steps: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cachedTokens: z.number(),
+  /** Of the replies whose price is known. */
+  usd: z.number(),
+  unpricedSteps: z.number(),
+  /** Steps whose token counts are guesses. */
+  estimatedSteps: z.number(),
+  /** Time spent working: not queued, waiting or crashed. */
+  activeMs: z.number(),
+});
+export type Spending = z.infer<typeof spendingSchema>;
+
+/** Commits that differ from the start, and what Forge measured of them. */
+export const workSchema = z.object({
+  head: z.string(),
+  commits: z.array(commitSchema),
+  changes: z.array(fileChangeSchema),
+  evidence: evidenceSchema.optional(),
+});
+export type Work = z.infer<typeof workSchema>;
+
+export const outcomeSchema = z.object({
+  ending: endingSchema,
+  /** Present whenever there is something to keep, however the run ended. */
+  work: workSchema.optional(),
+  plan: planSchema.optional(),
+  criteria: z.array(criterionSchema),
+  answers: z.array(feedbackAnswerSchema),
+  /** The model's last words. Nobody has checked them. */
+  account: z.string(),
+  /** Forge's own remarks, such as submodules that it did not fetch. */
+  notes: z.array(z.string()),
+  model: z.string(),
+  spent: spendingSchema,
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** Whether the work is finished and fit for review. Any other work is a draft. */
+export function isReady({ ending, work }: Outcome): boolean {
+  return ending.kind === "changed" && !!work?.evidence && !hasFailingCriterion(work.evidence);
+}

@@ -1,0 +1,52 @@
+import { createHash } from "node:crypto";
+import type { ReviewRequest } from "../core/outcome.js";
+import { type Plan, planSchema } from "../core/plan.js";
+import { keepEnds } from "../core/truncate.js";
+import type { Refusal } from "../tools/runtime/capabilities.js";
+import type { Tool } from "../tools/runtime/tool.js";
+import type { Session } from "./session.js";
+
+const SHOWN_DIFF = 40_000;
+
+/** The permission gate: no edit and no commit without a plan, approved where that is required. */
+export function permit(session: Session, tool: Tool): Refusal | undefined {
+  if (tool.effect !== "deliver" && !tool.needs.includes("editor")) return undefined;
+
+  const { plan } = session.recorder.state;
+  if (!plan) {
+    const message = `Call plan_edits first: ${tool.name} is refused until there is a plan.`;
+    return { ok: false, kind: "plan_required", message };
+  }
+  if (needsApproval(session, plan)) {
+    const message = "No maintainer has approved this plan. Call plan_edits to propose one again.";
+    return { ok: false, kind: "approval_required", message };
+  }
+  return undefined;
+}
+
+export function needsApproval({ config, recorder }: Session, plan: Plan): boolean {
+  return config.approval === "plan" && !recorder.state.approved.has(digestOf(plan));
+}
+
+export function planReview(plan: Plan, summary: string): ReviewRequest {
+  return { stage: "plan", summary, subject: digestOf(plan), final: false };
+}
+
+/** An approval of this covers the tree, and so every byte of the diff. */
+export async function diffReview(
+  { workspace, recorder, redact }: Session,
+  tree: string,
+  summary: string,
+): Promise<ReviewRequest> {
+  const whole = await workspace.history.diff(recorder.state.start.tree, tree);
+  const diff = keepEnds(redact(whole), SHOWN_DIFF);
+
+  return { stage: "diff", summary, subject: tree, diff, final: false };
+}
+
+/** Parsing fixes the order of the keys, so a plan read from the log has the same digest. */
+function digestOf(plan: Plan): string {
+  return createHash("sha256")
+    .update(JSON.stringify(planSchema.parse(plan)))
+    .digest("hex");
+}

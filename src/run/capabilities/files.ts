@@ -1,0 +1,78 @@
+import { normalisePath } from "../../changes/paths.js";
+import { lines } from "../../core/words.js";
+import type { Answer, Capabilities } from "../../tools/runtime/capabilities.js";
+import type { WorkingSession } from "../session.js";
+import { takeSnapshot } from "../snapshots.js";
+
+const SEARCH_TIMEOUT_MS = 30_000;
+
+export function fileReader(session: WorkingSession): Capabilities["files"] {
+  const { checkout, workspace, recorder } = session;
+
+  return {
+    async list(path) {
+      const normal = normalisePath(path);
+      if (normal === undefined) {
+        return { ok: false, kind: "outside", message: `${path} is outside the repository.` };
+      }
+
+      const root = normal === "." ? "" : normal;
+      const paths = (await workspace.history.listFiles(recorder.state.tree))
+        .map((entry) => entry.path)
+        .filter((file) => !root || file === root || file.startsWith(`${root}/`));
+      if (paths.length > 0) return { ok: true, root, paths };
+
+      const message = `${path} has no files, or only ignored ones. run_command can list those.`;
+      return { ok: false, kind: "not_found", message };
+    },
+
+    read: (path) => checkout.files.read(path),
+
+    async search(query, path, signal) {
+      const found = await checkout.search(query, path, { timeoutMs: SEARCH_TIMEOUT_MS, signal });
+      return found.ok ? found : { ...found, kind: "search_failed" };
+    },
+  };
+}
+
+export function fileEditor(session: WorkingSession): Capabilities["editor"] {
+  const { checkout, policy, workspace, recorder } = session;
+
+  return {
+    async write(path, bytes) {
+      const target = await checkout.files.resolve(path);
+      if (!target.ok) return target;
+
+      const refusal = policy.refusal(target.path);
+      if (refusal) return { ok: false, kind: "protected_path", message: refusal };
+
+      const written = await checkout.files.write(path, bytes);
+      if (!written.ok) return written;
+
+      const snapshot = await takeSnapshot(session, [written.path]);
+      const unseen =
+        snapshot.ok &&
+        snapshot.tree === recorder.state.tree &&
+        !(await workspace.history.readFile(snapshot.tree, written.path));
+      const warning = lines(
+        warningOf(snapshot),
+        unseen && `Git ignores ${written.path}, so it will not be committed.`,
+      );
+
+      return { ok: true, created: written.created, warning };
+    },
+  };
+}
+
+export function shell(session: WorkingSession): Capabilities["shell"] {
+  return {
+    async run(command, timeoutMs, signal) {
+      const result = await session.checkout.run(command, { timeoutMs, signal });
+      return { ...result, warning: warningOf(await takeSnapshot(session)) };
+    },
+  };
+}
+
+function warningOf(snapshot: Answer<object>): string | undefined {
+  return snapshot.ok ? undefined : `Your changes cannot be saved or committed: ${snapshot.message}`;
+}

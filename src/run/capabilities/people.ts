@@ -1,0 +1,76 @@
+import { checkPlan } from "../../changes/edit-plan.js";
+import type { Capabilities } from "../../tools/runtime/capabilities.js";
+import { diffReview, needsApproval, planReview } from "../approval.js";
+import type { Session, WorkingSession } from "../session.js";
+import { takeSnapshot, workTree } from "../snapshots.js";
+
+export function planner(session: Session): Capabilities["planner"] {
+  const { recorder, policy, startFiles } = session;
+
+  return {
+    async propose(proposal) {
+      const checked = checkPlan({
+        proposal,
+        taskCriteria: recorder.state.task.criteria,
+        previous: recorder.state.plan,
+        files: startFiles.map(({ path }) => path),
+        policy,
+      });
+      if (!checked.ok) return { ...checked, kind: "invalid_plan" };
+
+      const { plan } = checked;
+      const awaitsApproval = needsApproval(session, plan);
+      recorder.stage({ type: "plan_recorded", plan });
+      if (awaitsApproval)
+        recorder.stage({ type: "review_requested", request: planReview(plan, "") });
+
+      return { ...checked, awaitsApproval };
+    },
+  };
+}
+
+export function people(session: WorkingSession): Capabilities["people"] {
+  const { recorder } = session;
+
+  return {
+    async ask(stage, summary) {
+      if (stage === "question") {
+        recorder.stage({ type: "review_requested", request: { stage, summary, final: false } });
+        return { ok: true };
+      }
+
+      if (stage === "plan") {
+        const { plan } = recorder.state;
+        if (!plan) return { ok: false, kind: "plan_required", message: "Call plan_edits first." };
+
+        recorder.stage({ type: "review_requested", request: planReview(plan, summary) });
+        return { ok: true };
+      }
+
+      const snapshot = await takeSnapshot(session);
+      if (!snapshot.ok) return snapshot;
+
+      const review = await diffReview(session, await workTree(session, snapshot.tree), summary);
+      recorder.stage({ type: "review_requested", request: { ...review, stage } });
+      return { ok: true };
+    },
+  };
+}
+
+export function feedbackDesk({ recorder }: Session): Capabilities["feedback"] {
+  return {
+    answer(given) {
+      const { task, answers } = recorder.state;
+      const ids = task.feedback.map((item) => item.id);
+      const id = given.id.trim().toUpperCase();
+
+      if (!ids.includes(id)) {
+        const message = `There is no feedback item ${given.id}. The items are: ${ids.join(", ") || "none"}.`;
+        return { ok: false, kind: "unknown_feedback", message };
+      }
+
+      recorder.stage({ type: "feedback_answered", answer: { ...given, id } });
+      return { ok: true, unanswered: ids.filter((other) => other !== id && !answers.has(other)) };
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import type { Capabilities } from "../../tools/runtime/capabilities.js";
+import type { WorkingSession } from "../session.js";
+import { changeView, committer } from "./changes.js";
+import { fileEditor, fileReader, shell } from "./files.js";
+import { feedbackDesk, people, planner } from "./people.js";
+
+/** What this task may do. A tool that needs anything else is never shown to the model. */
+export function capabilitiesFor(session: WorkingSession): Partial<Capabilities> {
+  const { recorder } = session;
+
+  return {
+    files: fileReader(session),
+    outputs: { read: (name) => recorder.readAttachment(name) },
+    editor: fileEditor(session),
+    shell: shell(session),
+    changes: changeView(session),
+    planner: planner(session),
+    committer: committer(session),
+    journal: { note: (kind, summary) => recorder.stage({ type: "noted", kind, summary }) },
+    feedback: recorder.state.task.kind === "revise" ? feedbackDesk(session) : undefined,
+    people: session.attended ? people(session) : undefined,
+  };
+}

@@ -1,0 +1,99 @@
+import { planCommit } from "../changes/commit-plan.js";
+import { cleanMessage } from "../changes/message.js";
+import type { Commit, CommitPlan, Finding, Plan } from "../core/plan.js";
+import { headOf } from "../core/run-state.js";
+import type { Answer } from "../tools/runtime/capabilities.js";
+import type { Session } from "./session.js";
+import { withoutBuildOutput } from "./snapshots.js";
+
+const NO_PLAN: Plan = { summary: "", edits: [], criteria: [], risks: [] };
+const CONFLICT_MARKER = /^(?:<{7}|>{7}) /m;
+
+/** Reviews what the snapshot `tree` adds to the last commit. */
+export async function reviewCommit(
+  session: Session,
+  tree: string,
+  message: string,
+  paths?: readonly string[],
+): Promise<Answer<{ plan: CommitPlan }>> {
+  const { state } = session.recorder;
+  const inspected = await session.workspace.history.inspect(headOf(state).tree, tree);
+  const changes = await withoutBuildOutput(session, tree, inspected);
+
+  // A merge is worth a commit even when git's own result needs no edit.
+  const result =
+    changes.length === 0 && isMerging(session)
+      ? ({ ok: true, plan: emptyPlan(tree, message) } as const)
+      : planCommit({
+          message: session.redact(message),
+          paths,
+          tree,
+          changes,
+          committedPaths: state.commits.flatMap((commit) => commit.paths),
+          files: session.startFiles.map(({ path }) => path),
+          plan: state.plan ?? NO_PLAN,
+          policy: session.policy,
+          rules: session.rules,
+        });
+  if (!result.ok) return { ...result, kind: "cannot_plan_commit" };
+
+  const unresolved = await unresolvedConflicts(session, result.plan);
+  if (unresolved.length === 0) return result;
+
+  const blockers = [...result.plan.blockers, ...unresolved];
+  return { ok: true, plan: { ...result.plan, verdict: "blocked", blockers } };
+}
+
+/** Commits exactly the plan's files, from the plan's snapshot. The event is staged. */
+export async function makeCommit(
+  session: Session,
+  plan: CommitPlan,
+  acceptedBecause?: string,
+): Promise<Commit> {
+  const { recorder, rules } = session;
+  const { history } = session.workspace;
+  const { start } = recorder.state;
+  const head = headOf(recorder.state);
+
+  const tree = await history.pick(head.tree, plan.tree, plan.include);
+  const paths = (await history.changes(head.tree, tree)).map(({ path }) => path);
+  if (paths.toSorted().join("\0") !== plan.include.toSorted().join("\0")) {
+    throw new Error(`The commit would hold ${paths.join(", ")}, which is not what was planned.`);
+  }
+
+  const parents = start.merge && isMerging(session) ? [head.sha, start.merge.commit] : [head.sha];
+  const { name, email } = history.identity;
+  const message = plan.message + (rules.signOff ? `\n\nSigned-off-by: ${name} <${email}>` : "");
+  const sha = await history.commit(tree, parents, message);
+
+  const commit = { sha, tree, message, paths, risks: plan.risks, acceptedBecause };
+  const pack = recorder.attach("pack", await history.exportPack(sha, parents));
+  recorder.stage({ type: "committed", commit, pack });
+  return commit;
+}
+
+export function isMerging({ recorder: { state } }: Session): boolean {
+  return !!state.start.merge && state.commits.length === 0;
+}
+
+function emptyPlan(tree: string, message: string): CommitPlan {
+  const nothing = { include: [], leaveOut: [], risks: [], blockers: [] };
+  return { verdict: "ready", message: cleanMessage(message), tree, ...nothing };
+}
+
+/** Git wrote these markers, so they are not among the added lines that policy reads. */
+async function unresolvedConflicts(session: Session, plan: CommitPlan): Promise<Finding[]> {
+  const { start } = session.recorder.state;
+  const findings: Finding[] = [];
+
+  for (const path of (isMerging(session) && start.merge?.conflicts) || []) {
+    const source = plan.include.includes(path) ? plan.tree : start.tree;
+    const bytes = await session.workspace.history.readFile(source, path);
+
+    if (bytes && CONFLICT_MARKER.test(bytes.toString("latin1"))) {
+      const message = `${path} still has conflict markers. Resolve it, and include it.`;
+      findings.push({ kind: "conflict_markers", path, message });
+    }
+  }
+  return findings;
+}

@@ -1,0 +1,95 @@
+import { briefing } from "../agent/briefing.js";
+import { runAgent } from "../agent/loop.js";
+import { systemPrompt } from "../agent/system-prompt.js";
+import { StopRequest } from "../core/errors.js";
+import type { Ending, Outcome } from "../core/outcome.js";
+import { outline } from "../tools/list-files.js";
+import { BUILT_IN_TOOLS } from "../tools/registry.js";
+import { createToolRuntime } from "../tools/runtime/runtime.js";
+import { verifyHead } from "../verify/verify.js";
+import { permit } from "./approval.js";
+import { capabilitiesFor } from "./capabilities/scope.js";
+import { holdForApproval, outcomeOf, saveUnfinishedWork, standingNotes } from "./conclude.js";
+import { completionGate, hasWork } from "./gate.js";
+import { prepare } from "./prepare.js";
+import { openSession, type RunContext, type Session, type WorkingSession } from "./session.js";
+import { workTree } from "./snapshots.js";
+
+const LAYOUT_ENTRIES = 60;
+
+/** Takes a started run to its outcome, from wherever its log has got to. */
+export async function runTask(context: RunContext): Promise<Outcome> {
+  const { recorder } = context;
+  if (recorder.state.outcome) return recorder.state.outcome;
+
+  const session = await openSession(context);
+  const outcome = await outcomeOf(session, await workOrStop(session));
+
+  if (outcome.ending.kind !== "waiting") await recorder.record({ type: "work_finished", outcome });
+  return outcome;
+}
+
+async function workOrStop(session: Session): Promise<Ending> {
+  try {
+    session.signal.throwIfAborted();
+    const ending = await work(session);
+    return ending.kind === "waiting" ? ending : ((await holdForApproval(session)) ?? ending);
+  } catch (error) {
+    if (!(error instanceof StopRequest)) throw error;
+
+    await session.recorder.record();
+    await saveUnfinishedWork(session);
+    return { kind: "stopped", reason: "requested", detail: error.message };
+  }
+}
+
+async function work(session: Session): Promise<Ending> {
+  const prepared = await prepare(session);
+  const ending = prepared.ok ? await driveAgent(prepared.working) : prepared.ending;
+
+  if (ending.kind === "stopped" || ending.kind === "failed") {
+    await saveUnfinishedWork(session);
+    if (prepared.ok && hasWork(session.recorder.state)) await verifyHead(prepared.working);
+  }
+  return ending;
+}
+
+function driveAgent(session: WorkingSession): Promise<Ending> {
+  const { runId, model, recorder, inbox, signal, redact } = session;
+
+  const tools = createToolRuntime({
+    registry: BUILT_IN_TOOLS,
+    capabilities: capabilitiesFor(session),
+    permit: (tool) => permit(session, tool),
+    redact,
+    recorder,
+  });
+
+  return runAgent({
+    runId,
+    model,
+    tools,
+    recorder,
+    inbox,
+    signal,
+    budget: session.config.budget,
+    brief: () => brief(session),
+    gate: () => completionGate(session),
+  });
+}
+
+async function brief(session: Session): Promise<{ system: string; text: string }> {
+  const { recorder, project, startFiles, workspace, redact } = session;
+  const { state } = recorder;
+  const paths = startFiles.map(({ path }) => path);
+
+  const text = briefing(state, {
+    checks: [...project.build, ...project.checks],
+    layout: outline(paths, "", LAYOUT_ENTRIES),
+    remarks: standingNotes(session),
+    diff: await workspace.history.diff(state.start.tree, await workTree(session, state.tree)),
+    contextTokens: session.model.contextTokens,
+  });
+
+  return { system: redact(systemPrompt(session.rules)), text: redact(text) };
+}

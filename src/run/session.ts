@@ -1,0 +1,65 @@
+import { type HouseRules, readHouseRules } from "../changes/house-rules.js";
+import { createPolicy, type Policy } from "../changes/policy.js";
+import type { RepositoryConfig } from "../config/repository.js";
+import type { Model } from "../core/model.js";
+import type { Inbox } from "../core/ports.js";
+import type { Recorder } from "../core/recorder.js";
+import { decodeText } from "../core/text-file.js";
+import { findProject, type Project } from "../verify/project.js";
+import type { Checkout, History, TreeEntry, Workspace } from "../workspace/workspace.js";
+
+const SUBJECTS_READ = 30;
+
+/** What a caller gives a run. None of it says where the task came from or where the log goes. */
+export interface RunContext {
+  runId: string;
+  config: RepositoryConfig;
+  recorder: Recorder;
+  workspace: Workspace;
+  model: Model;
+  inbox: Inbox;
+  /** Whether a person can be asked. Without one, the tool for asking is not offered. */
+  attended: boolean;
+  redact(text: string): string;
+  /** A `StopRequest` as its reason ends the run with an outcome. Any other reason is thrown. */
+  signal: AbortSignal;
+}
+
+/** A run, with what was read from the repository at its start. */
+export interface Session extends RunContext {
+  policy: Policy;
+  rules: HouseRules;
+  project: Project;
+  startFiles: TreeEntry[];
+}
+
+/** A session whose set-up has succeeded. */
+export interface WorkingSession extends Session {
+  pristine: Checkout;
+  /** The agent's. */
+  checkout: Checkout;
+}
+
+export async function openSession(context: RunContext): Promise<Session> {
+  const { history } = context.workspace;
+  const { start } = context.recorder.state;
+
+  return {
+    ...context,
+    policy: createPolicy(context.config.protected_paths),
+    rules: await houseRulesAt(history, start.rulesCommit),
+    project: await findProject(history, start.commit, context.config),
+    startFiles: await history.listFiles(start.tree),
+  };
+}
+
+export async function houseRulesAt(history: History, commit: string): Promise<HouseRules> {
+  return readHouseRules({
+    files: (await history.listFiles(commit)).map(({ path }) => path),
+    subjects: await history.subjects(commit, SUBJECTS_READ),
+    read: async (path) => {
+      const bytes = await history.readFile(commit, path);
+      return bytes && decodeText(bytes);
+    },
+  });
+}

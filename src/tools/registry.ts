@@ -1,0 +1,35 @@
+import { applyPatch } from "./apply-patch.js";
+import { commitChanges } from "./commit-changes.js";
+import { editFileBlock } from "./edit-file-block.js";
+import { gitDiff } from "./git-diff.js";
+import { journalNote } from "./journal-note.js";
+import { listFiles } from "./list-files.js";
+import { planCommit } from "./plan-commit.js";
+import { planEdits } from "./plan-edits.js";
+import { readFile } from "./read-file.js";
+import { requestHumanReview } from "./request-human-review.js";
+import { respondToFeedback } from "./respond-to-feedback.js";
+import { revertChanges } from "./revert-changes.js";
+import { runCommand } from "./run-command.js";
+import type { Tool } from "./runtime/tool.js";
+import { searchCode } from "./search-code.js";
+import { writeFile } from "./write-file.js";
+
+/** The order is fixed, because providers cache the tool list as part of the prompt. */
+export const BUILT_IN_TOOLS: readonly Tool[] = [
+  listFiles,
+  searchCode,
+  readFile,
+  planEdits,
+  writeFile,
+  applyPatch,
+  editFileBlock,
+  runCommand,
+  gitDiff,
+  revertChanges,
+  planCommit,
+  commitChanges,
+  respondToFeedback,
+  requestHumanReview,
+  journalNote,
+];

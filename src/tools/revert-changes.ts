@@ -1,0 +1,23 @@
+import { z } from "zod";
+import { success } from "../core/tool-result.js";
+import { listSome } from "../core/words.js";
+import { defineTool, MINUTE, refused, type Tool } from "./runtime/tool.js";
+
+export const revertChanges: Tool = defineTool({
+  name: "revert_changes",
+  description: "Undo uncommitted changes to these paths (default: all). New files are deleted.",
+  input: z.object({ paths: z.array(z.string()).optional() }),
+  needs: ["changes"],
+  effect: "write",
+  timeoutMs: 3 * MINUTE,
+
+  async run({ paths }, { changes }) {
+    const result = await changes.revert(paths?.length ? paths : undefined);
+    if (!result.ok) return refused(result);
+
+    const { reverted } = result;
+    return success(
+      reverted.length ? `Reverted ${listSome(reverted)}.` : "No recorded change needed reverting.",
+    );
+  },
+});

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import type { ToolSpec } from "../../core/model.js";
+import type { Answer } from "./capabilities.js";
+import type { Tool } from "./tool.js";
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+/** The tool as the model sees it. */
+export function specOf({ name, description, input }: Tool): ToolSpec {
+  const { $schema: _, ...parameters } = z.toJSONSchema(input, {
+    io: "input",
+    // These cost tokens in every request, and some providers refuse them. Forge checks them itself.
+    override: ({ jsonSchema }) => {
+      for (const bound of ["minimum", "maximum", "exclusiveMinimum", "minLength", "maxLength"]) {
+        delete jsonSchema[bound];
+      }
+    },
+  });
+
+  return { name, description, parameters };
+}
+
+export function parseArguments(
+  tool: Tool,
+  spec: ToolSpec,
+  json: string,
+): Answer<{ input: unknown }> {
+  const parsed = tool.input.safeParse(repair(JSON.parse(json), spec.parameters), {
+    error: (issue) => (issue.input === undefined ? "is required" : undefined),
+  });
+  if (parsed.success) return { ok: true, input: parsed.data };
+
+  const problems = parsed.error.issues.map(
+    ({ path, message }) => `${z.core.toDotPath(path) || "arguments"}: ${message}`,
+  );
+  const message = `${problems.join("; ")}. ${tool.name} takes: ${signature(spec.parameters)}.`;
+  return { ok: false, kind: "invalid_arguments", message };
+}
+
+function signature({ properties = {}, required = [] }: Schema): string {
+  const names = Object.keys(properties).map((key) => (required.includes(key) ? key : `${key}?`));
+  return names.join(", ") || "no arguments";
+}
+
+/**
+ * Mends the slips that have one clear meaning: null for "absent", a number or a list sent as a
+ * string, and one item in place of a list.
+ */
+function repair(value: unknown, schema: Schema | boolean | undefined): unknown {
+  if (value === null || value === undefined) return undefined;
+  if (typeof schema !== "object") return value;
+
+  switch (schema.type) {
+    case "integer":
+    case "number":
+      return typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
+
+    case "array": {
+      const list = unquote(value);
+      const items = Array.isArray(schema.items) ? undefined : schema.items;
+      return (Array.isArray(list) ? list : [list]).map((item) => repair(item, items));
+    }
+
+    case "object": {
+      const object = unquote(value);
+      if (typeof object !== "object" || !object || Array.isArray(object)) return object;
+
+      return Object.fromEntries(
+        Object.entries(object).map(([key, item]) => [key, repair(item, schema.properties?.[key])]),
+      );
+    }
+
+    default:
+      return value;
+  }
+}
+
+function unquote(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}

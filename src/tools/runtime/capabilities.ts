@@ -1,0 +1,81 @@
+import type { FeedbackAnswer, ReviewRequest } from "../../core/outcome.js";
+import type { Commit, CommitPlan, Plan } from "../../core/plan.js";
+
+/** A capability's "no". `kind` becomes the result's error type, and the model reads `message`. */
+export interface Refusal {
+  ok: false;
+  kind: string;
+  message: string;
+}
+
+export type Answer<Value> = ({ ok: true } & Value) | Refusal;
+
+export interface PlanProposal {
+  summary: string;
+  edits: Plan["edits"];
+  criteria: { id?: string; text?: string; check?: string }[];
+  risks?: string[];
+}
+
+export interface ShellResult {
+  ending: "exited" | "timed_out" | "aborted" | "too_much_output";
+  exitCode: number | null;
+  output: string;
+  /** Why the command's changes to files could not be recorded, if so. */
+  warning?: string;
+}
+
+/** All that a tool can do. Each tool is handed only the ones that it names. */
+export interface Capabilities {
+  files: {
+    /** The files at or below a path, as paths from the repository's root. */
+    list(path: string): Promise<Answer<{ root: string; paths: string[] }>>;
+    read(path: string): Promise<Answer<{ path: string; bytes: Buffer }>>;
+    search(query: string, path: string, signal: AbortSignal): Promise<Answer<{ lines: string[] }>>;
+  };
+
+  /** Whole outputs, of which the model was shown a part. */
+  outputs: {
+    read(name: string): Promise<Buffer | undefined>;
+  };
+
+  editor: {
+    write(path: string, bytes: Buffer): Promise<Answer<{ created: boolean; warning?: string }>>;
+  };
+
+  shell: {
+    run(command: string, timeoutMs: number, signal: AbortSignal): Promise<ShellResult>;
+  };
+
+  changes: {
+    /** All that the task has changed, committed or not. */
+    diff(): Promise<Answer<{ diff: string; uncommitted: string[] }>>;
+    revert(paths: string[] | undefined): Promise<Answer<{ reverted: string[] }>>;
+  };
+
+  planner: {
+    propose(
+      proposal: PlanProposal,
+    ): Promise<Answer<{ plan: Plan; notes: string[]; awaitsApproval: boolean }>>;
+  };
+
+  committer: {
+    plan(message: string, paths: string[] | undefined): Promise<Answer<{ plan: CommitPlan }>>;
+    commit(
+      acceptRisks: string | undefined,
+    ): Promise<Answer<{ commit: Commit; remaining: string[] }>>;
+  };
+
+  journal: {
+    note(kind: string, summary: string): void;
+  };
+
+  feedback: {
+    answer(answer: FeedbackAnswer): Answer<{ unanswered: string[] }>;
+  };
+
+  /** Asking suspends the run. Nothing here can answer. */
+  people: {
+    ask(stage: ReviewRequest["stage"], summary: string): Promise<Answer<object>>;
+  };
+}

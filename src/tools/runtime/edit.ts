@@ -1,0 +1,36 @@
+import { decodeText } from "../../core/text-file.js";
+import { success, type ToolResult } from "../../core/tool-result.js";
+import { lines } from "../../core/words.js";
+import type { Answer, Capabilities } from "./capabilities.js";
+import { numberLines, splitLines } from "./pages.js";
+import { refused } from "./tool.js";
+
+const CONTEXT_LINES = 2;
+const MOST_LINES_SHOWN = 24;
+
+type Edit = Answer<{ bytes: Buffer; startLine: number; endLine: number; note?: string }>;
+
+/** Reads, changes and writes one file, and shows the place so that it need not be read again. */
+export async function editFile(
+  { files, editor }: Pick<Capabilities, "files" | "editor">,
+  path: string,
+  change: (bytes: Buffer) => Edit,
+): Promise<ToolResult> {
+  const file = await files.read(path);
+  if (!file.ok) return refused(file);
+
+  const edit = change(file.bytes);
+  if (!edit.ok) return refused(edit);
+
+  const written = await editor.write(path, edit.bytes);
+  if (!written.ok) return refused(written);
+
+  const first = Math.max(1, edit.startLine - CONTEXT_LINES);
+  const last = edit.endLine + CONTEXT_LINES;
+  const place =
+    last - first < MOST_LINES_SHOWN
+      ? numberLines(splitLines(decodeText(edit.bytes)), first, last).text
+      : `The new text is lines ${edit.startLine}-${edit.endLine}.`;
+
+  return success(lines(`Edited ${file.path}.`, edit.note, written.warning, place), { path });
+}

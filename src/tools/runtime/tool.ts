@@ -1,0 +1,32 @@
+import type { z } from "zod";
+import { failure, type ToolResult } from "../../core/tool-result.js";
+import type { Capabilities, Refusal } from "./capabilities.js";
+
+export type Effect = "read" | "write" | "execute" | "deliver";
+
+export interface Tool<Input = unknown, Needs extends keyof Capabilities = keyof Capabilities> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  needs: readonly Needs[];
+  effect: Effect;
+  timeoutMs: number;
+  run(input: Input, use: Pick<Capabilities, Needs>, signal: AbortSignal): Promise<ToolResult>;
+}
+
+/** Ties `run` to the tool's input and needs: using any other capability does not compile. */
+export function defineTool<Input, const Needs extends keyof Capabilities>(
+  tool: Tool<Input, Needs>,
+): Tool {
+  return tool;
+}
+
+export function refused({ kind, message }: Refusal): ToolResult {
+  return failure(kind, message);
+}
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+
+/** The most characters of one result that the model is shown. */
+export const RESULT_LIMIT = 16_000;

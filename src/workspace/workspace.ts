@@ -92,12 +92,12 @@ export interface Checkout {
 
   /** Runs a bash line at the checkout's root. `HOME` and `/tmp` last as long as the checkout. */
   run(command: string, options: RunOptions): Promise<CommandResult>;
-  /** Ripgrep, inside the sandbox: `path:line:text` lines, sorted by path. */
+  /** Ripgrep, inside the sandbox: `path:line:text` lines, sorted by path. At most 1,000. */
   search(
     query: string,
     path: string | undefined,
     options: RunOptions,
-  ): Promise<{ ok: true; lines: string[] } | { ok: false; message: string }>;
+  ): Promise<{ ok: true; lines: string[]; truncated?: boolean } | { ok: false; message: string }>;
 
   /**
    * Records the files as a tree, and imports it into the history. Ignored files and copied

@@ -1,0 +1,161 @@
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import type { CommandResult, Sandbox } from "../sandbox/sandbox.js";
+import { confineFiles } from "./confined-files.js";
+import { removeDirectory } from "./disk.js";
+import { objectId, type Repository } from "./host-git.js";
+import type { Mirror } from "./mirror.js";
+import { populate } from "./populate.js";
+import { restoreFiles } from "./restore.js";
+import { search } from "./search.js";
+import { createSite, readOnly, runScript, type Site } from "./site.js";
+import { takeSnapshot } from "./snapshot.js";
+import type { Tracking } from "./tracking.js";
+import { listSubmodules, pathInTree, treeOf } from "./tree-files.js";
+import type { Checkout, Identity, RunOptions, Workspace } from "./workspace.js";
+
+interface Run {
+  runDir: string;
+  sandbox: Sandbox;
+  mirror: Mirror;
+  /** The run's history. */
+  repository: Repository;
+  identity: Identity;
+}
+
+interface CheckoutState {
+  readonly site: Site;
+  tracking: Tracking;
+}
+
+/** Writes the worktree's files directly, so that nothing a command configured there is read. */
+const MOVE_HEAD = `
+worktree=$REPOSITORY/worktrees/workspace
+rm -rf "$worktree/HEAD" "$worktree/index" "$worktree/index.lock"
+echo "$COMMIT" > "$worktree/HEAD"
+GIT_INDEX_FILE=$worktree/index git read-tree "$COMMIT"
+`;
+
+export function createCheckouts(run: Run): Workspace["checkout"] {
+  const states = new WeakMap<Checkout, CheckoutState>();
+
+  return async (commit, options) => {
+    const donor = options?.dependenciesFrom && states.get(options.dependenciesFrom);
+    if (options?.dependenciesFrom && !donor) {
+      throw new Error("Dependencies can come only from a checkout of the same workspace.");
+    }
+
+    const state = await createState(run, commit, donor);
+    const checkout = checkoutOf(run.repository, state);
+    states.set(checkout, state);
+    return checkout;
+  };
+}
+
+async function createState(
+  run: Run,
+  commit: string,
+  donor: CheckoutState | undefined,
+): Promise<CheckoutState> {
+  const tree = await treeOf(run.repository, commit);
+  const submodules = await listSubmodules(run.repository, tree);
+
+  // Short, because without a sandbox it is part of the paths of sockets in the temporary directory.
+  const dir = join(run.runDir, randomBytes(4).toString("hex"));
+  const site = await createSite(run.sandbox, dir, {
+    history: join(run.repository.dir, "objects"),
+    mirror: run.mirror.objectsDir,
+  });
+
+  await populate(site, {
+    commit,
+    identity: run.identity,
+    shallowCommits: await run.mirror.shallowCommits(),
+    donor: donor && { site: donor.site, commit: donor.tracking.head },
+  });
+  return { site, tracking: { head: commit, previous: tree, current: tree, submodules } };
+}
+
+function checkoutOf(history: Repository, state: CheckoutState): Checkout {
+  const { site } = state;
+  const files = confineFiles(site.work.source, { aliases: [site.sandbox.locate(site.work)] });
+  const inTurn = createQueue();
+
+  return {
+    files,
+    run: (command, options) => runCommand(site, command, options),
+    search: (query, path, options) => search(site, files, query, path, options),
+
+    snapshot: (paths) =>
+      inTurn(async () => {
+        const snapshot = await takeSnapshot(site, history, state.tracking, scopeOf(paths));
+        if (snapshot.ok) {
+          state.tracking = { ...state.tracking, previous: snapshot.tree, current: snapshot.tree };
+        }
+        return snapshot;
+      }),
+
+    restore: (tree, paths) =>
+      inTurn(async () => {
+        if (paths?.length === 0) return;
+        state.tracking = await restoreFiles(site, history, state.tracking, tree, scopeOf(paths));
+      }),
+
+    moveHead: (commit) =>
+      inTurn(async () => {
+        // Throws for a commit that the history lacks.
+        await treeOf(history, commit);
+        await moveHead(site, commit);
+        state.tracking = { ...state.tracking, head: commit };
+      }),
+
+    dispose: () => inTurn(() => removeDirectory(site.dir)),
+  };
+}
+
+function runCommand(site: Site, command: string, options: RunOptions): Promise<CommandResult> {
+  const { sandbox } = site;
+
+  return sandbox.run({
+    script: command,
+    mounts: [site.work, site.home, site.temp, site.repository, ...site.borrowed],
+    cwd: sandbox.locate(site.work),
+    env: {
+      HOME: sandbox.locate(site.home),
+      TMPDIR: sandbox.locate(site.temp),
+      // Otherwise git would, once .git is deleted, find a repository around the data directory.
+      ...(sandbox.kind === "none" && { GIT_CEILING_DIRECTORIES: site.dir }),
+    },
+    ...options,
+  });
+}
+
+/** A failure is ignored: it means that a command wrecked a repository which only commands use. */
+async function moveHead(site: Site, commit: string): Promise<void> {
+  await runScript(site, {
+    script: MOVE_HEAD,
+    mounts: [readOnly(site.work), readOnly(site.snapshots), site.repository],
+    env: { COMMIT: objectId(commit), REPOSITORY: site.sandbox.locate(site.repository) },
+  });
+}
+
+/** The paths as git spells them. Everything is `["."]`. */
+function scopeOf(paths: readonly string[] = ["."]): string[] {
+  const scope = paths.map((path) => {
+    const normal = path === "" ? undefined : pathInTree(path);
+    if (normal === undefined) throw new Error(`Not a path in a checkout: ${JSON.stringify(path)}`);
+    return normal;
+  });
+  return scope.includes(".") ? ["."] : scope;
+}
+
+/** Runs tasks one after another. Each builds on the state that the last one left. */
+function createQueue(): <T>(task: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+
+  return (task) => {
+    const result = last.then(task);
+    last = result.catch(() => {});
+    return result;
+  };
+}

@@ -1,0 +1,117 @@
+import type { Mount } from "../sandbox/sandbox.js";
+import { requireSuccess, runScript, type Site } from "./site.js";
+import type { Identity } from "./workspace.js";
+
+export interface Contents {
+  commit: string;
+  identity: Identity;
+  shallowCommits: string;
+  /** The checkout to copy dependencies from, and the commit that says which files it tracks. */
+  donor: { site: Site; commit: string } | undefined;
+}
+
+/**
+ * Outranks every `.gitattributes`, so that a file's bytes are always its blob's bytes: no line
+ * ending is converted and no filter runs, in either direction.
+ */
+const RAW_BYTES = "* -text -ident !eol !filter !working-tree-encoding";
+
+const CREATE_REPOSITORIES = `
+work=$GIT_WORK_TREE snapshots=$GIT_DIR
+unset GIT_WORK_TREE GIT_DIR
+cat > shallow-commits
+
+for dir in "$snapshots" "$REPOSITORY"; do
+  git init --quiet --bare --template= "$dir"
+  mkdir "$dir/info"
+  echo '${RAW_BYTES}' > "$dir/info/attributes"
+  printf '%s\\n' "$BORROWED" > "$dir/objects/info/alternates"
+  if [ -s shallow-commits ]; then cp shallow-commits "$dir/shallow"; fi
+done
+
+git --git-dir="$REPOSITORY" worktree add --quiet --detach --no-checkout "$work" "$COMMIT"
+git config --file "$USER_HOME/.gitconfig" -- user.name "$USER_NAME"
+git config --file "$USER_HOME/.gitconfig" -- user.email "$USER_EMAIL"
+
+export GIT_WORK_TREE=$work GIT_DIR=$snapshots
+cd "$work"
+`;
+
+const COPY_DEPENDENCIES = `
+shopt -s dotglob nullglob
+
+for entry in "$DONOR_HOME"/*; do
+  if [ "$entry" = "$DONOR_HOME/.npm" ] && [ -d "$entry" ] && [ ! -L "$entry" ]; then
+    mkdir "$USER_HOME/.npm"
+    for part in "$entry"/*; do
+      if [ "$part" != "$entry/_cacache" ]; then cp -a "$part" "$USER_HOME/.npm/"; fi
+    done
+  else
+    cp -a "$entry" "$USER_HOME/"
+  fi
+done
+
+(
+  export GIT_INDEX_FILE=$GIT_DIR/donor-index GIT_WORK_TREE=$DONOR_WORK
+  cd "$DONOR_WORK"
+  git read-tree "$DONOR_COMMIT"
+  git ls-files -z --others --directory
+) | while IFS= read -r -d '' path; do
+  path=./\${path%/}
+  [ -d "\${path%/*}" ] || mkdir -p "\${path%/*}"
+  cp -a "$DONOR_WORK/$path" "\${path%/*}/"
+done
+`;
+
+/**
+ * The commit's files come after the copy, so that they win. What is untracked then is the
+ * dependencies. Each becomes one anchored pattern, in the syntax that git, find and ripgrep share,
+ * with "?" for a line break in a name.
+ */
+const CHECK_OUT = `
+git read-tree --reset -u "$COMMIT"
+cp -p "$GIT_DIR/index" "$REPOSITORY/worktrees/workspace/index"
+
+git ls-files -z --others --directory |
+  tr '\\n\\r\\000' '\\001\\001\\n' |
+  sed -e 's|/$||' -e 's/[][\\\\*?{} ]/\\\\&/g' -e 's|^|/|' |
+  tr '\\001' '?' > "$GIT_DIR/dependencies"
+cp "$GIT_DIR/dependencies" "$REPOSITORY/info/exclude"
+`;
+
+/** Makes a new site's repositories and files, in one sandbox call. */
+export async function populate(site: Site, contents: Contents): Promise<void> {
+  const { commit, identity, shallowCommits, donor } = contents;
+  const locate = (mount: Mount): string => site.sandbox.locate(mount);
+  const copy = donor && copyFrom(donor.site, donor.commit);
+
+  const result = await runScript(site, {
+    script: [CREATE_REPOSITORIES, copy ? COPY_DEPENDENCIES : "", CHECK_OUT].join(""),
+    mounts: [site.work, site.home, site.repository, site.snapshots, ...(copy?.mounts ?? [])],
+    env: {
+      COMMIT: commit,
+      REPOSITORY: locate(site.repository),
+      BORROWED: site.borrowed.map(locate).join("\n"),
+      USER_HOME: locate(site.home),
+      USER_NAME: identity.name,
+      USER_EMAIL: identity.email,
+      ...copy?.env,
+    },
+    input: shallowCommits,
+  });
+  requireSuccess(result, `check out ${commit}`);
+}
+
+function copyFrom(donor: Site, commit: string): { mounts: Mount[]; env: Record<string, string> } {
+  const work = { source: donor.work.source, target: "/forge/donor-workspace", writable: false };
+  const home = { source: donor.home.source, target: "/forge/donor-home", writable: false };
+
+  return {
+    mounts: [work, home],
+    env: {
+      DONOR_COMMIT: commit,
+      DONOR_WORK: donor.sandbox.locate(work),
+      DONOR_HOME: donor.sandbox.locate(home),
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { join, posix } from "node:path";
+import { gitBytes, gitLine, objectId, type Repository, splitFields } from "./host-git.js";
+import type { TreeEntry } from "./workspace.js";
+
+const MAX_READ_BYTES = 10 * 2 ** 20;
+
+export function typeOfMode(mode: string): TreeEntry["type"] {
+  if (mode === "160000") return "submodule";
+  if (mode === "120000") return "symlink";
+  return mode === "100755" ? "executable" : "file";
+}
+
+export async function treeOf(repository: Repository, commit: string): Promise<string> {
+  return gitLine(repository, ["rev-parse", "--verify", `${objectId(commit)}^{tree}`]);
+}
+
+export async function listFiles(repository: Repository, tree: string): Promise<TreeEntry[]> {
+  const output = await gitBytes(repository, ["ls-tree", "-r", "-z", objectId(tree)]);
+
+  return splitFields(output.toString()).map((entry) => {
+    const tab = entry.indexOf("\t");
+    const [mode = "", , oid = ""] = entry.slice(0, tab).split(" ");
+    return { path: entry.slice(tab + 1), type: typeOfMode(mode), oid };
+  });
+}
+
+export async function listSubmodules(repository: Repository, tree: string): Promise<string[]> {
+  const files = await listFiles(repository, tree);
+  return files.filter((file) => file.type === "submodule").map((file) => file.path);
+}
+
+/** The path as git spells it, "." for the root. Undefined when no tree could hold it. */
+export function pathInTree(path: string): string | undefined {
+  const normal = posix.normalize(path);
+  if (normal.includes("\0") || /^(\/|\.\.(\/|$))/.test(normal)) return undefined;
+  return normal.endsWith("/") ? normal.slice(0, -1) : normal;
+}
+
+/** A test for being one of `roots` or lying below one. */
+export function within(roots: readonly string[]): (path: string) => boolean {
+  const set = new Set(roots);
+
+  return (path) => {
+    for (let part = path; part !== "." && part !== "/"; part = posix.dirname(part)) {
+      if (set.has(part)) return true;
+    }
+    return set.has(".");
+  };
+}
+
+export async function readFile(
+  repository: Repository,
+  tree: string,
+  path: string,
+): Promise<Buffer | undefined> {
+  const normal = pathInTree(path);
+  if (normal === undefined) return undefined;
+
+  const found = await gitLine(
+    repository,
+    ["cat-file", "--batch-check", "--follow-symlinks", "-z"],
+    { input: `${objectId(tree)}:${normal}\0` },
+  );
+  const [, oid, size] = /^([0-9a-f]{40}) blob (\d+)$/.exec(found) ?? [];
+  if (oid === undefined || Number(size) > MAX_READ_BYTES) return undefined;
+
+  return gitBytes(repository, ["cat-file", "blob", oid]);
+}
+
+/** Gives `use` a view of the repository whose private index holds `tree`. */
+export async function withIndexOf<T>(
+  repository: Repository,
+  tree: string,
+  use: (indexed: Repository) => Promise<T>,
+): Promise<T> {
+  const index = join(repository.dir, `index-${randomUUID()}`);
+  const indexed = { ...repository, env: { ...repository.env, GIT_INDEX_FILE: index } };
+
+  try {
+    await gitBytes(indexed, ["read-tree", objectId(tree)]);
+    return await use(indexed);
+  } finally {
+    await rm(index, { force: true });
+  }
+}

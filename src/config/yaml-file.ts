@@ -28,16 +28,22 @@ export interface YamlFile {
 const MAX_CHARACTERS = 65_536;
 
 const QUOTE_IT = "Put the value in quotes.";
+const LEADING_BANG = `A leading "!" has a meaning in YAML. ${QUOTE_IT}`;
 const ADVICE: Partial<Record<YAMLError["code"], string>> = {
   TAB_AS_INDENT: "YAML does not allow tabs for indentation. Use spaces.",
   DUPLICATE_KEY: "This key appears twice. Keep one.",
-  TAG_RESOLVE_FAILED: `A leading "!" has a meaning in YAML. ${QUOTE_IT}`,
+  TAG_RESOLVE_FAILED: LEADING_BANG,
   BLOCK_AS_IMPLICIT_KEY: `Check the indentation. If the value contains ": ", put it in quotes.`,
 };
 
 export function readYaml(text: string): YamlFile {
   if (text.length > MAX_CHARACTERS) {
     return unreadable([{ key: "", line: 1, message: "The file is over 64 KB. Shorten it." }]);
+  }
+
+  if (text.trimStart().startsWith("```")) {
+    const message = "This is a Markdown code block. Remove the lines of backticks around it.";
+    return unreadable([{ key: "", line: 1, message }]);
   }
 
   const lines = new LineCounter();
@@ -97,11 +103,14 @@ function syntaxFaults(document: Document.Parsed): { offset: number; message: str
   visit(document, {
     Value(_, node) {
       anchors.add(node.anchor);
+
+      // YAML would silently drop the "!" of `! grep …`, and so reverse the check.
+      if (node.tag === "!") faults.push({ offset: startOf(node) ?? 0, message: LEADING_BANG });
     },
     Alias(_, alias) {
       if (anchors.has(alias.source)) return;
       const message = `A leading "*" has a meaning in YAML. ${QUOTE_IT}`;
-      faults.push({ offset: alias.range?.[0] ?? 0, message });
+      faults.push({ offset: startOf(alias) ?? 0, message });
     },
   });
   return faults;

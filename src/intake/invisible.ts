@@ -1,6 +1,7 @@
 const IGNORABLE = /\p{Default_Ignorable_Code_Point}/u;
 const IGNORABLE_RUN = /\p{Default_Ignorable_Code_Point}+/gu;
-const CONTROL = /(?![\t\n])\p{Cc}/gu;
+/** With the rest of a terminal's colour code, if it begins one. */
+const CONTROL = /(?![\t\n])\p{Cc}(?:\[[\d;]*m)?/gu;
 const TAG_OR_BIDI = /[\p{Bidi_Control}\u{E0000}-\u{E007F}]|[\u{E0100}-\u{E01EF}]/gu;
 
 const NUMERIC_ENTITY = /&#(x[\da-f]+|\d+);?/gi;

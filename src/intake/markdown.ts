@@ -16,10 +16,17 @@ export interface Span {
 
 type Extension = NonNullable<Options["extensions"]>[number];
 type Construct = Exclude<NonNullable<Extension["text"]>[string], unknown[] | undefined>;
+type Tokenizer = ThisParameterType<Construct["tokenize"]>;
 
 const LEFT_OUT = "(The rest is left out: its Markdown is too intricate to read.)";
-const MAX_NESTING_COLUMN = 120;
-const STEPS_PER_CHARACTER = 500;
+const MAX_NESTING_COLUMN = 48;
+
+// The parser's work is counted in steps, weighted so that ordinary text of any length fits.
+const STEPS_PER_CHARACTER = 400;
+const MIN_STEPS = 4_000_000;
+const STEPS_PER_LINE = 3000;
+const STEPS_PER_SCANNED = 8;
+const CLOSED_NEARBY = /^(\]\([^\s()]*( "[^"]*")?\)|<!--.*-->)/;
 
 /** Readers of the tree take text from the source, so these would only cost (quadratic) time. */
 const UNUSED_SYNTAX = [
@@ -28,6 +35,7 @@ const UNUSED_SYNTAX = [
   "wwwAutolink",
   "protocolAutolink",
   "emailAutolink",
+  "gfmPotentialFootnoteCall",
 ];
 
 class TooIntricate extends Error {
@@ -37,14 +45,14 @@ class TooIntricate extends Error {
 }
 
 /**
- * Parses GitHub's Markdown in linear time. Emphasis and bare URLs stay plain text.
+ * Parses GitHub's Markdown with bounded work. Emphasis and bare URLs stay plain text.
  *
  * The parser is quadratic on some inputs, and deep nesting overflows the stack. Such a text is
  * cut before the paragraph where that begins, and its source then ends by saying so.
  */
 export function parseMarkdown(text: string): Markdown {
   const whole = text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
-  const allowance = STEPS_PER_CHARACTER * Math.max(whole.length, 1000);
+  const allowance = Math.max(STEPS_PER_CHARACTER * whole.length, MIN_STEPS);
 
   let source = whole;
   let kept = whole.length;
@@ -74,30 +82,39 @@ function parseWithin(source: string, allowance: number): Root {
 function meter(source: string, allowance: number): Extension {
   let steps = 0;
 
-  const charge = (cost: (offset: number, column: number) => number): Construct => ({
+  const charge = (cost: (tokenizer: Tokenizer) => number): Construct => ({
     tokenize(_effects, _ok, nok) {
-      const { offset, column } = this.now();
-
-      steps += this.events.length + cost(offset, column);
-      if (steps > allowance) throw new TooIntricate(offset);
+      steps += cost(this);
+      if (steps > allowance) throw new TooIntricate(this.now().offset);
       return nok;
     },
   });
 
-  const container = charge((_, column) => (column > MAX_NESTING_COLUMN ? allowance : 0));
-  const inline = charge((offset) => {
-    if (!/^(\]\(|<[!?])/.test(source.slice(offset, offset + 2))) return 0;
-
-    // The search for its closing mark may run to the end of the paragraph.
-    const end = source.indexOf("\n\n", offset);
-    return (end === -1 ? source.length : end) - offset;
-  });
+  // A new line or list item may make the parser look back over all that it has read.
+  const line = charge(({ events }) => STEPS_PER_LINE + events.length);
+  const container = charge(({ now, events }) =>
+    now().column > MAX_NESTING_COLUMN ? Number.POSITIVE_INFINITY : events.length,
+  );
+  const mark = charge(({ now }) => STEPS_PER_SCANNED * reachOf(source, now().offset));
 
   return {
     document: onEach(">-+*[0123456789", container),
-    flow: { null: charge(() => 0) },
-    text: onEach("]<", inline),
+    flow: { null: line },
+    text: onEach("]<", mark),
   };
+}
+
+/** How far the parser may search for the partner of the `]` or `<` at an offset. */
+function reachOf(source: string, offset: number): number {
+  const ahead = source.slice(offset, offset + 500);
+
+  if (/^(\]\(|<[!?])/.test(ahead) && !CLOSED_NEARBY.test(ahead)) {
+    const end = source.indexOf("\n\n", offset);
+    return (end === -1 ? source.length : end) - offset;
+  }
+  const isOuter =
+    ahead.startsWith("]") && source.lastIndexOf("]", offset - 1) > source.lastIndexOf("[", offset);
+  return isOuter ? offset - source.lastIndexOf("\n\n", offset) : 0;
 }
 
 function onEach(characters: string, construct: Construct): Record<number, Construct> {

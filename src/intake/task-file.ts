@@ -22,7 +22,7 @@ export function readTaskFile(text: string): { title: string; body: string } {
   // Nobody renders a typed line, so `Array<string>` in it is no HTML tag.
   const shown = /^<[!?]|^\[[^\n\]]*\]:/.test(body) ? visibleText(body).trimStart() : body;
   const [first = "", ...rest] = shown.split("\n");
-  const title = withoutInvisible(withoutHeadingMarks(first.trim())).trim();
+  const title = withoutHeadingMarks(withoutInvisible(first).trim()).trim();
 
   const characters = [...title];
   if (characters.length > MAX_TITLE) {

@@ -19,7 +19,7 @@ const ACTS_IN_RAW_TEXT = [
   /(?<!\S)\/(?=forge\b)/gi,
 ];
 
-const FENCE = /^([ \t]*(?:(?:[-+*]|\d{1,9}[.)]) +)?)(`{3,}(?!.*`)|~{3,})[ \t]*(\S*)/;
+const FENCE = /^([ \t]*(?:(?:[-+*]|\d{1,9}[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})[ \t]*(\S*)/;
 const CONTAINERS = /^(?:[ \t]{0,12}(?:>|[-+*](?= )|\d{1,9}[.)](?= ))){0,6}[ \t]*/;
 const CODE_OR_ISSUE_URL =
   /(?<!`)(`{1,3})(?!`)(.*?[^`])\1(?!`)|(?:https?:\/\/|www\.)[\w./:-]{1,200}\/(?:issues|pull|discussions)\/\d+(?:[\w/#?=&-]*)/gi;
@@ -49,7 +49,12 @@ export function inertBlock(text: string): string {
     }
     output.push(fenced(body.join("\n"), language));
   }
-  return defuse(output.join("\n").trim());
+  return defuse(
+    output
+      .join("\n")
+      .replace(/^[ \t\n]+/, "")
+      .trimEnd(),
+  );
 }
 
 /** One line that keeps emphasis and code. It is safe at the start of a line and in a table cell. */
@@ -115,12 +120,21 @@ function inline(text: string, mayBeCode: (content: string) => boolean): string {
     const before = prose(text.slice(done, match.index));
 
     // A bare URL or another span would swallow the opening backtick.
-    const touches = before ? /:\/\/|www\./i.test(before.split(" ").at(-1) ?? "") : done > 0;
-    output +=
-      before + (touches ? " " : "") + (mayBeCode(content) ? code(content) : prose(content) + BREAK);
+    const touches = before ? endsInUrl(before) : done > 0;
+    output += before + (touches ? " " : "") + (mayBeCode(content) ? code(content) : apart(content));
     done = match.index + match[0].length;
   }
   return output + prose(text.slice(done));
+}
+
+/** Prose that cannot join the text beside it to make something new. */
+function apart(text: string): string {
+  const escaped = prose(text);
+  return BREAK + escaped + (endsInUrl(escaped) ? " " : BREAK);
+}
+
+function endsInUrl(text: string): boolean {
+  return /:\/\/|www\./i.test(text.slice(text.lastIndexOf(" ") + 1));
 }
 
 /** Only `*` and `_` keep their meaning. A link is spelt out, so that its address shows. */

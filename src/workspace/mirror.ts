@@ -143,7 +143,7 @@ async function tryFetch(
       if (!lostShallowFile || attempt === SHALLOW_ATTEMPTS) return failure;
     }
 
-    // The one lock that fetches share. It is held for an instant, so one that outlasts this is stale.
+    // The one lock that fetches share. Git holds it for an instant, so by then it is stale.
     await sleep(250);
     await rm(join(repository.dir, "shallow.lock"), { force: true });
   }

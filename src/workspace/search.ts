@@ -20,9 +20,12 @@ rg=$1 dependencies=$2 query=$3 path=./$4
 options=(--no-config --crlf --hidden --no-ignore-dot --no-ignore-exclude --no-ignore-global)
 options+=(--sort=path --with-filename --line-number --null --no-messages '--glob=!.git')
 options+=(--max-columns=${MAX_COLUMNS} --max-columns-preview)
-
-while IFS= read -r pattern; do options+=("--glob=!$pattern"); done < "$dependencies"
 [ -e .git ] || options+=(--no-require-git)
+
+# Grep drops the patterns that are not UTF-8, which ripgrep would refuse.
+while IFS= read -r pattern; do
+  options+=("--glob=!$pattern")
+done < <(grep -ax '.*' "$dependencies")
 
 # Exit code 2 on an empty input means that the query does not compile.
 "$rg" --no-config --crlf --regexp="$query" /dev/null 2> /dev/null

@@ -33,6 +33,17 @@ refuse_any() {
   exit ${REFUSED}
 }
 
+# Asked for a path inside a nested repository, git would list nothing at all.
+widen_to_nested_repositories() {
+  for at in "\${!paths[@]}"; do
+    path=\${paths[at]}
+    while [[ $path == */* ]]; do
+      path=\${path%/*}
+      if [ -e "$path/.git" ]; then paths[at]=$path; fi
+    done
+  done
+}
+
 # Lists the files to record, and takes those that are gone out of the index.
 scan() {
   track_returned_files
@@ -63,8 +74,8 @@ check_sizes() {
   if stat -c %s . > /dev/null 2>&1; then format=(-c %s); else format=(-f %z); fi
   xargs -0 stat "\${format[@]}" < "$scratch/files" > "$scratch/sizes"
 
-  awk '$1 > ${MAX_FILE_MB * MB} || (sum += $1) > ${MAX_STEP_MB * MB} { exit 1 }' "$scratch/sizes" &&
-    return 0
+  limits='$1 > ${MAX_FILE_MB * MB} || (sum += $1) > ${MAX_STEP_MB * MB} { exit 1 }'
+  if awk "$limits" "$scratch/sizes"; then return 0; fi
 
   while IFS= read -r -d '' path && read -r size <&3; do
     printf '%s %s\\0' "$size" "\${path#./}"
@@ -83,6 +94,7 @@ record() {
 
   reset_index
   [ \${#paths[@]} -gt 0 ] || return 0
+  widen_to_nested_repositories
   scan
 
   # A new ignore rule also covers the files that earlier snapshots took in.
@@ -155,8 +167,8 @@ function explain(result: CommandResult): string {
     return "Reading the files took too long or gave too much. Delete or ignore what was generated.";
   }
   if (result.exitCode !== REFUSED) {
-    const messages = [...new Set(result.output.trim().split("\n"))].join("\n").slice(0, 2000);
-    return `Mend, delete or revert what git names here:\n${messages}`;
+    const messages = [...new Set(result.output.trim().split("\n"))];
+    return `Mend, delete or revert what git names here: ${firstFew(messages)}`;
   }
 
   const [kind = "", ...entries] = splitFields(result.stdout.toString());

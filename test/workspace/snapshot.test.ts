@@ -194,6 +194,13 @@ sandboxTest("files that cannot be read are refused by name", async () => {
   ]);
 });
 
+test("a snapshot of one path inside a nested repository is refused too", async () => {
+  const { checkout } = await openCheckout({ a: "1\n" });
+  await sh(checkout, "git init -q nested; touch nested/new");
+
+  expect((await checkout.snapshot(["nested/new"])).message).toContain('"nested/"');
+});
+
 test("after a refusal is mended, the snapshot has all the changes since the last good one", async () => {
   const project = await openCheckout({ a: "1\n", b: "1\n" });
 

@@ -19,7 +19,7 @@ Rules:
 
 /** Holds no clock and no run id, so that every run of a repository shares the cached prefix. */
 export function systemPrompt(rules: HouseRules): string {
-  const { instructions, contributing, exampleSubjects } = rules;
+  const { instructions, contributing, pullRequestTemplate, exampleSubjects } = rules;
 
   return paragraphs(
     SYSTEM_PROMPT,
@@ -29,6 +29,8 @@ export function systemPrompt(rules: HouseRules): string {
     rules.conventionalCommits &&
       'Commit subjects here are conventional commits: "type(scope): description".',
     titledList("Write commit subjects like these recent ones:", exampleSubjects),
+    pullRequestTemplate &&
+      `# The repository's pull request template\n\nYour last reply goes into the pull request, so answer there what this asks.\n\n${pullRequestTemplate.text}`,
     rules.changesets &&
       "This repository uses changesets: add a file to .changeset/ for a change that users notice.",
   );

@@ -88,6 +88,8 @@ const bodySchema = z.discriminatedUnion("type", [
 
   event("pushed", { commit: z.string(), branch: z.string() }),
   event("published", { url: z.string() }),
+  /** The work could not be pushed. `patch` names the attachment that holds it. */
+  event("patch_saved", { patch: z.string() }),
 ]);
 export type RunEventBody = z.infer<typeof bodySchema>;
 

@@ -59,6 +59,8 @@ export type Spending = z.infer<typeof spendingSchema>;
 
 /** Commits that differ from the start, and what Forge measured of them. */
 export const workSchema = z.object({
+  /** The tree that `changes` are measured from. */
+  base: z.string(),
   head: z.string(),
   commits: z.array(commitSchema),
   changes: z.array(fileChangeSchema),

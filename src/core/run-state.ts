@@ -47,7 +47,7 @@ export interface RunState {
   /** The gate's refusals since a person last spoke. */
   refusals: string[];
   outcome?: Outcome;
-  pushed?: string;
+  pushed?: { commit: string; branch: string };
 }
 
 /** Undefined until the run has started. */
@@ -151,7 +151,7 @@ export function foldEvent(state: RunState, event: RunEvent): void {
       foldReplay(state, event);
       break;
     case "pushed":
-      state.pushed = event.commit;
+      state.pushed = { commit: event.commit, branch: event.branch };
       break;
   }
 }

@@ -7,6 +7,7 @@ import type { Tool } from "../tools/runtime/tool.js";
 import type { Session } from "./session.js";
 
 const SHOWN_DIFF = 40_000;
+const PLAN = "plan:";
 
 /** The permission gate: no edit and no commit without a plan, approved where that is required. */
 export function permit(session: Session, tool: Tool): Refusal | undefined {
@@ -24,8 +25,12 @@ export function permit(session: Session, tool: Tool): Refusal | undefined {
   return undefined;
 }
 
-export function needsApproval({ config, recorder }: Session, plan: Plan): boolean {
-  return config.approval === "plan" && !recorder.state.approved.has(digestOf(plan));
+/** Whether work under this plan, or under none, must wait for a person. */
+export function needsApproval(session: Session, plan: Plan | undefined): boolean {
+  const { approved } = session.recorder.state;
+  if (session.config.approval === "plan") return !plan || !approved.has(digestOf(plan));
+
+  return !!session.planFirst && ![...approved].some((subject) => subject.startsWith(PLAN));
 }
 
 export function planReview(plan: Plan, summary: string): ReviewRequest {
@@ -46,7 +51,6 @@ export async function diffReview(
 
 /** Parsing fixes the order of the keys, so a plan read from the log has the same digest. */
 function digestOf(plan: Plan): string {
-  return createHash("sha256")
-    .update(JSON.stringify(planSchema.parse(plan)))
-    .digest("hex");
+  const json = JSON.stringify(planSchema.parse(plan));
+  return PLAN + createHash("sha256").update(json).digest("hex");
 }

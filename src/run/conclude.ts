@@ -10,9 +10,9 @@ import { uncommittedPaths } from "./snapshots.js";
 
 /** Commits what a run that ended early had not, under the same policy as any other commit. */
 export async function saveUnfinishedWork(session: Session): Promise<void> {
-  const { recorder, rules, config } = session;
+  const { recorder, rules } = session;
   const { plan, task, tree } = recorder.state;
-  if (plan ? needsApproval(session, plan) : config.approval === "plan") return;
+  if (needsApproval(session, plan)) return;
 
   const lead = rules.conventionalCommits ? "chore: unfinished work on" : "Unfinished work on";
   const message = clip(`${lead} "${task.goal}"`, 100);
@@ -87,6 +87,7 @@ async function workOf({ recorder: { state }, workspace }: Session): Promise<Work
 
   const head = headOf(state).sha;
   return {
+    base: state.start.tree,
     head,
     commits: [...state.commits],
     changes: await workspace.history.changes(state.start.tree, head),

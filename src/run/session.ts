@@ -18,8 +18,8 @@ export interface RunContext {
   workspace: Workspace;
   model: Model;
   inbox: Inbox;
-  /** Whether a person can be asked. Without one, the tool for asking is not offered. */
-  attended: boolean;
+  /** The first plan needs a person's approval, whatever `config.approval` says. */
+  planFirst?: boolean;
   redact(text: string): string;
   /** A `StopRequest` as its reason ends the run with an outcome. Any other reason is thrown. */
   signal: AbortSignal;

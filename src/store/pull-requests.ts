@@ -5,8 +5,17 @@ import { pullRequests } from "./schema.js";
 /** A pull request that Forge opened. Anyone can imitate a branch name, but not this record. */
 export type OwnPullRequest = typeof pullRequests.$inferSelect;
 
-export async function recordPullRequest(db: Db, pullRequest: OwnPullRequest): Promise<void> {
-  await db.insert(pullRequests).values(pullRequest).onConflictDoNothing();
+export async function recordPullRequest(
+  db: Db,
+  pullRequest: typeof pullRequests.$inferInsert,
+): Promise<void> {
+  await db
+    .insert(pullRequests)
+    .values(pullRequest)
+    .onConflictDoUpdate({
+      target: [pullRequests.repositoryId, pullRequests.number],
+      set: { report: pullRequest.report ?? null, openedAsDraft: pullRequest.openedAsDraft },
+    });
 }
 
 export async function findPullRequest(

@@ -17,7 +17,7 @@ export type NewRun = Pick<
   | "subject"
   | "requester"
   | "request"
->;
+> & { statusCommentId?: string };
 
 export type Settlement = { state: "queued" | "waiting" } | { state: "finished"; result: string };
 
@@ -170,6 +170,18 @@ export async function settleRun(
 export async function wakeRun(tx: Db, id: string): Promise<boolean> {
   const woken = await updateRun(tx, id, { state: "queued" }, eq(runs.state, "waiting"));
   return woken !== undefined;
+}
+
+/** Queues a finished run again, under a new request. It resumes from its log. */
+export async function reopenRun(
+  tx: Db,
+  id: string,
+  fields: Pick<NewRun, "request" | "requester" | "statusCommentId">,
+): Promise<void> {
+  const fresh = { result: null, stopReason: null, finishedAt: null, crashes: 0 };
+  const statusCommentId = fields.statusCommentId ?? null;
+
+  await updateRun(tx, id, { ...fields, ...fresh, statusCommentId, state: "queued" });
 }
 
 /** Raises the flag that a live run's worker watches. The first reason stays. */

@@ -1,6 +1,7 @@
 // The tables as queries see them. migrations/ creates them, with their keys and indexes.
-import { bigint, integer, pgTable } from "drizzle-orm/pg-core";
+import { bigint, boolean, integer, pgTable } from "drizzle-orm/pg-core";
 import type { InboxMessage } from "../core/events.js";
+import type { FeedbackAnswer } from "../core/outcome.js";
 import type { Task } from "../core/task.js";
 import { bytea, exactJson, instant, plainText } from "./columns.js";
 
@@ -64,6 +65,13 @@ export const inboxMessages = pgTable("inbox_messages", {
   kind: plainText("kind").$type<InboxMessage["kind"]>().notNull(),
   author: plainText("author").notNull(),
   text: plainText("text").notNull(),
+  feedback: exactJson("feedback").$type<InboxMessage["feedback"]>(),
+  /** The ids of the comments whose text the message carries. */
+  covered: exactJson("covered").$type<string[]>(),
+  /** The delivery to dispatch again if the run ends without having read the message. */
+  deliveryId: plainText("delivery_id"),
+  /** Not for this run, which could not act on it: it waits for the run to end. */
+  deferred: boolean("deferred").notNull().default(false),
 });
 
 export const pullRequests = pgTable("pull_requests", {
@@ -71,4 +79,31 @@ export const pullRequests = pgTable("pull_requests", {
   number: integer("number").notNull(),
   branch: plainText("branch").notNull(),
   issue: integer("issue").notNull(),
+  openedAsDraft: boolean("opened_as_draft").notNull().default(false),
+  /** What Forge last wrote into the body, to tell it from what people have added since. */
+  report: exactJson("report").$type<{ summary: string; proof: string }>(),
+});
+
+/** Each item of review feedback that a run answered. */
+export const feedback = pgTable("feedback", {
+  runId: plainText("run_id").notNull(),
+  itemId: plainText("item_id").notNull(),
+  repositoryId: plainText("repository_id").notNull(),
+  pullNumber: integer("pull_number").notNull(),
+  source: plainText("source").notNull(),
+  ref: plainText("ref"),
+  author: plainText("author").notNull(),
+  text: plainText("text").notNull(),
+  url: plainText("url"),
+  path: plainText("path"),
+  outcome: plainText("outcome").$type<FeedbackAnswer["outcome"]>().notNull(),
+  reply: plainText("reply").notNull(),
+  commitSha: plainText("commit_sha"),
+  createdAt: instant("created_at").notNull().defaultNow(),
+});
+
+/** People who have been told that they lack write access. */
+export const refusals = pgTable("refusals", {
+  repositoryId: plainText("repository_id").notNull(),
+  login: plainText("login").notNull(),
 });

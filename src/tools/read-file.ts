@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { decodeText } from "../core/text-file.js";
+import { parseTextFile, splitLines } from "../changes/text-file.js";
 import { failure, success, type ToolResult } from "../core/tool-result.js";
 import { count, lines } from "../core/words.js";
-import { numberLines, splitLines } from "./runtime/pages.js";
+import { numberLines } from "./runtime/pages.js";
 import { defineTool, refused, SECOND, type Tool } from "./runtime/tool.js";
 
 export const readFile: Tool = defineTool({
@@ -23,8 +23,8 @@ export const readFile: Tool = defineTool({
     const file = output ? ({ ok: true, bytes: output } as const) : await files.read(path);
     if (!file.ok) return refused(file);
 
-    const text = decodeText(file.bytes);
-    if (text.includes("\0")) {
+    const text = parseTextFile(file.bytes)?.text;
+    if (text === undefined) {
       return failure("binary", `${path} is a binary file of ${count(file.bytes.length, "byte")}.`);
     }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { success } from "../core/tool-result.js";
+import { lines } from "../core/words.js";
 import { defineTool, MINUTE, refused, type Tool } from "./runtime/tool.js";
 
 export const searchCode: Tool = defineTool({
@@ -14,6 +15,7 @@ export const searchCode: Tool = defineTool({
     const found = await files.search(query, path || ".", signal);
     if (!found.ok) return refused(found);
 
-    return success(found.lines.join("\n") || "No matches.", { matches: found.lines.length });
+    const more = found.truncated && "[There are more matches. Narrow the query or the path.]";
+    return success(lines(...found.lines, more) || "No matches.", { matches: found.lines.length });
   },
 });

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { rewriteText } from "../changes/text-edit.js";
+import { splitLines } from "../changes/text-file.js";
 import { success } from "../core/tool-result.js";
 import { count, lines } from "../core/words.js";
-import { splitLines } from "./runtime/pages.js";
 import { defineTool, MINUTE, refused, type Tool } from "./runtime/tool.js";
 
 export const writeFile: Tool = defineTool({

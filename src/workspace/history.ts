@@ -30,7 +30,7 @@ export async function createHistoryRepository(
   };
 }
 
-export function historyOf(repository: Repository): History {
+export function historyOf(repository: Repository): Omit<History, "identity"> {
   return {
     treeOf: (id) => treeOf(repository, id),
     listFiles: (tree) => listFiles(repository, tree),

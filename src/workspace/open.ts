@@ -57,7 +57,7 @@ async function open(
   }
 
   return {
-    history: historyOf(repository),
+    history: { identity, ...historyOf(repository) },
     fetch: (remote, ref) => sharingShallowCommits(mirror.fetch(remote, ref)),
     ensureCommit: async (remote, commit) =>
       sharingShallowCommits(mirror.ensureCommit(remote, commit)),

@@ -34,6 +34,9 @@ export type PushResult =
  * asked for, a commit will do.
  */
 export interface History {
+  /** The author of the commits made here. */
+  readonly identity: Identity;
+
   treeOf(commit: string): Promise<string>;
   listFiles(tree: string): Promise<TreeEntry[]>;
   /** Follows symlinks inside the tree. Undefined for anything but a file of at most 10 MB. */

@@ -31,7 +31,8 @@ export function changeView(session: WorkingSession): Capabilities["changes"] {
 
       const { state } = recorder;
       const head = headOf(state).tree;
-      const named = requested?.flatMap((path) => normalisePath(path) ?? []);
+      const normal = requested?.flatMap((path) => normalisePath(path) ?? []);
+      const named = normal?.includes(".") ? undefined : normal;
       const reverted = (await history.changes(head, state.tree))
         .map(({ path }) => path)
         .filter((path) => !named || named.some((entry) => coveredBy(entry)(path)));

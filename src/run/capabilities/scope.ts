@@ -18,6 +18,6 @@ export function capabilitiesFor(session: WorkingSession): Partial<Capabilities> 
     committer: committer(session),
     journal: { note: (kind, summary) => recorder.stage({ type: "noted", kind, summary }) },
     feedback: recorder.state.task.kind === "revise" ? feedbackDesk(session) : undefined,
-    people: session.attended ? people(session) : undefined,
+    people: people(session),
   };
 }

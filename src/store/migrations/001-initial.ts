@@ -53,7 +53,11 @@ export const initial = [
     run_id text not null references runs on delete cascade,
     kind text not null,
     author text not null,
-    text text not null
+    text text not null,
+    feedback text,
+    covered text,
+    delivery_id text,
+    deferred boolean not null default false
   )`,
   "create index inbox_messages_by_run on inbox_messages (run_id, id)",
 
@@ -62,7 +66,34 @@ export const initial = [
     number integer not null,
     branch text not null,
     issue integer not null,
+    opened_as_draft boolean not null default false,
+    report text,
     primary key (repository_id, number)
   )`,
   "create index pull_requests_by_issue on pull_requests (repository_id, issue, number)",
+
+  `create table feedback (
+    run_id text not null,
+    item_id text not null,
+    repository_id text not null,
+    pull_number integer not null,
+    source text not null,
+    ref text,
+    author text not null,
+    text text not null,
+    url text,
+    path text,
+    outcome text not null,
+    reply text not null,
+    commit_sha text,
+    created_at timestamptz not null default now(),
+    primary key (run_id, item_id)
+  )`,
+  "create index feedback_by_pull on feedback (repository_id, pull_number)",
+
+  `create table refusals (
+    repository_id text not null,
+    login text not null,
+    primary key (repository_id, login)
+  )`,
 ];

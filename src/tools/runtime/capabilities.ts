@@ -31,7 +31,11 @@ export interface Capabilities {
     /** The files at or below a path, as paths from the repository's root. */
     list(path: string): Promise<Answer<{ root: string; paths: string[] }>>;
     read(path: string): Promise<Answer<{ path: string; bytes: Buffer }>>;
-    search(query: string, path: string, signal: AbortSignal): Promise<Answer<{ lines: string[] }>>;
+    search(
+      query: string,
+      path: string,
+      signal: AbortSignal,
+    ): Promise<Answer<{ lines: string[]; truncated?: boolean }>>;
   };
 
   /** Whole outputs, of which the model was shown a part. */

@@ -1,8 +1,8 @@
-import { decodeText } from "../../core/text-file.js";
+import { parseTextFile, splitLines } from "../../changes/text-file.js";
 import { success, type ToolResult } from "../../core/tool-result.js";
 import { lines } from "../../core/words.js";
 import type { Answer, Capabilities } from "./capabilities.js";
-import { numberLines, splitLines } from "./pages.js";
+import { numberLines } from "./pages.js";
 import { refused } from "./tool.js";
 
 const CONTEXT_LINES = 2;
@@ -29,7 +29,7 @@ export async function editFile(
   const last = edit.endLine + CONTEXT_LINES;
   const place =
     last - first < MOST_LINES_SHOWN
-      ? numberLines(splitLines(decodeText(edit.bytes)), first, last).text
+      ? numberLines(splitLines(parseTextFile(edit.bytes)?.text ?? ""), first, last).text
       : `The new text is lines ${edit.startLine}-${edit.endLine}.`;
 
   return success(lines(`Edited ${file.path}.`, edit.note, written.warning, place), { path });

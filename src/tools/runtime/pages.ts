@@ -4,12 +4,6 @@ import { RESULT_LIMIT } from "./tool.js";
 const LINE_LIMIT = 2000;
 const PAGE_LIMIT = RESULT_LIMIT - 500;
 
-export function splitLines(text: string): string[] {
-  const lines = text.split(/\r?\n/);
-  if (lines.at(-1) === "") lines.pop();
-  return lines;
-}
-
 /** Lines `first` to `last` (from 1) with their numbers, as far as they fit in one result. */
 export function numberLines(
   lines: readonly string[],
@@ -33,7 +27,8 @@ export function numberLines(
 export function wrapLongLines(text: string): string {
   const piece = new RegExp(`.{1,${LINE_LIMIT / 2}}`, "gsu");
 
-  return splitLines(text)
+  return text
+    .split("\n")
     .flatMap((line) => (line.length > LINE_LIMIT ? (line.match(piece) ?? []) : line))
     .join("\n");
 }

@@ -1,0 +1,114 @@
+import { hasMarker, marker, type Remark } from "../core/review.js";
+import { clip } from "../core/truncate.js";
+import type { RepositoryClient } from "./app.js";
+import { AT_MOST_ONCE, findOrCreate, unless } from "./transport.js";
+
+/** GitHub refuses a body of more than 65,536 characters. */
+export const BODY_LIMIT = 64_000;
+
+export interface IssueComment extends Remark {
+  updatedAt: string;
+}
+
+export interface CommentRef {
+  kind: "issue_comment" | "review" | "review_comment";
+  id: string;
+  nodeId: string;
+}
+
+interface RestRemark {
+  id: number | bigint;
+  user: { login: string; type: string } | null;
+  body?: string | null;
+  html_url: string;
+}
+
+export function remarkOf({ app }: RepositoryClient, { id, user, ...rest }: RestRemark): Remark {
+  return {
+    id: String(id),
+    author: user?.login ?? null,
+    own: user?.login === `${app.slug}[bot]`,
+    bot: user?.type === "Bot",
+    body: rest.body ?? "",
+    url: rest.html_url,
+  };
+}
+
+/** Everything that Forge posts goes through here: no secret, never too long, with its marker. */
+export function finishedBody(client: RepositoryClient, key: string, text: string): string {
+  return `${clip(client.redact(text), BODY_LIMIT)}\n\n${marker(key)}`;
+}
+
+export async function listComments(
+  client: RepositoryClient,
+  issue_number: number,
+): Promise<IssueComment[]> {
+  const { octokit, at } = client;
+  const parameters = { ...at, issue_number, per_page: 100 };
+  const comments = await octokit.paginate(octokit.rest.issues.listComments, parameters);
+
+  return comments.map((it) => ({ ...remarkOf(client, it), updatedAt: it.updated_at }));
+}
+
+/** Posts the comment unless one with this key is already there. */
+export function commentOnce(
+  client: RepositoryClient,
+  issue_number: number,
+  key: string,
+  text: string,
+): Promise<Remark> {
+  const body = finishedBody(client, key, text);
+
+  return findOrCreate<Remark>(
+    async () => (await listComments(client, issue_number)).find((it) => hasMarker(it, key)),
+    async () => {
+      const parameters = { ...client.at, issue_number, body, request: AT_MOST_ONCE };
+      return remarkOf(client, (await client.octokit.rest.issues.createComment(parameters)).data);
+    },
+  );
+}
+
+/** Makes the comment with this key say `text`, posting it if need be. Returns its id. */
+export async function showComment(
+  client: RepositoryClient,
+  place: { number: number; key: string; knownId?: string | null },
+  text: string,
+): Promise<string> {
+  const { number, key, knownId } = place;
+  const body = finishedBody(client, key, text);
+  const edit = (id: string): Promise<unknown> =>
+    client.octokit.rest.issues.updateComment({ ...client.at, comment_id: Number(id), body });
+
+  // Someone may have deleted it.
+  if (knownId && (await unless([404], edit(knownId)))) return knownId;
+
+  const comment = await commentOnce(client, number, key, text);
+  if (comment.body !== body) await edit(comment.id);
+  return comment.id;
+}
+
+/** GitHub ignores a second identical reaction, so this is safe to repeat. */
+export async function react(
+  { octokit, at }: RepositoryClient,
+  { kind, id, nodeId }: CommentRef,
+  content: "eyes" | "confused",
+): Promise<void> {
+  const parameters = { ...at, comment_id: Number(id), content };
+
+  switch (kind) {
+    case "issue_comment":
+      await octokit.rest.reactions.createForIssueComment(parameters);
+      break;
+    case "review_comment":
+      await octokit.rest.reactions.createForPullRequestReviewComment(parameters);
+      break;
+    case "review":
+      await octokit.graphql(
+        `mutation($subjectId: ID!, $content: ReactionContent!) {
+          addReaction(input: { subjectId: $subjectId, content: $content }) { clientMutationId }
+        }`,
+        { subjectId: nodeId, content: content.toUpperCase() },
+      );
+      break;
+  }
+}

@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Octokit } from "@octokit/rest";
+import { z } from "zod";
+import { messageOf } from "../core/errors.js";
+import { clip } from "../core/truncate.js";
+
+const DEADLINE_MS = 60_000;
+const RETRY_WAITS_MS = [500, 2000, 5000];
+/** A longer wait is the queue's job: it holds no worker. */
+const LONGEST_RATE_LIMIT_WAIT_MS = 65_000;
+
+export class GitHubError extends Error {
+  override readonly name = "GitHubError";
+
+  constructor(
+    message: string,
+    /** 0 when no answer arrived. */
+    readonly status: number,
+    /** Whether the same call may succeed later. */
+    readonly transient: boolean,
+    /** Set for a rate limit, which also means that the call had no effect. */
+    readonly waitMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+export interface Credentials {
+  /** The value of the Authorization header. */
+  header(): Promise<string>;
+  /** GitHub has refused the last one. */
+  discard(): void;
+}
+
+/** Pass as a call's `request` when sending it twice would do something twice. */
+export const AT_MOST_ONCE = { atMostOnce: true };
+
+/**
+ * Probot's own client is not used for calls: it repeats a POST that may have taken effect, sets no
+ * deadline, keeps a refused token, and can sleep for an hour.
+ */
+export function connect(baseUrl: string, credentials: Credentials): Octokit {
+  const silent = (): void => {};
+  const log = { debug: silent, info: silent, warn: silent, error: silent };
+  const octokit = new Octokit({ baseUrl, userAgent: "forge", log });
+
+  octokit.hook.wrap("request", async (request, options) => {
+    for (let tries = 0; ; tries++) {
+      options.headers.authorization = await credentials.header();
+      options.request = { ...options.request, signal: AbortSignal.timeout(DEADLINE_MS) };
+
+      try {
+        return await request(options);
+      } catch (cause) {
+        const error = classify(cause, `${options.method} ${options.url}`);
+        if (error.status === 401) credentials.discard();
+
+        const wait = waitBeforeRetry(error, tries, options.request.atMostOnce === true);
+        if (wait === undefined) throw error;
+        await sleep(wait);
+      }
+    }
+  });
+
+  return octokit;
+}
+
+function waitBeforeRetry(
+  error: GitHubError,
+  tries: number,
+  atMostOnce: boolean,
+): number | undefined {
+  const backoff = RETRY_WAITS_MS[tries];
+  if (backoff === undefined) return undefined;
+
+  if (error.status === 401) return tries === 0 ? 0 : backoff;
+  if (error.waitMs !== undefined) {
+    return error.waitMs <= LONGEST_RATE_LIMIT_WAIT_MS ? error.waitMs : undefined;
+  }
+  return error.transient && !atMostOnce ? backoff : undefined;
+}
+
+const answerSchema = z.object({
+  response: z.object({ status: z.number(), headers: z.record(z.string(), z.unknown()) }),
+});
+
+function classify(cause: unknown, call: string): GitHubError {
+  const said = clip(messageOf(cause), 500);
+  const answer = answerSchema.safeParse(cause).data?.response;
+  if (!answer) return new GitHubError(`GitHub could not be reached (${call}): ${said}`, 0, true);
+
+  const { status, headers } = answer;
+  const needs = status === 403 && headers["x-accepted-github-permissions"];
+  const message = `GitHub answered ${status} to ${call}: ${said}${needs ? ` (needs ${needs})` : ""}`;
+
+  const limited = status === 429 || (status === 403 && /rate limit/i.test(said));
+  if (!limited) return new GitHubError(message, status, status >= 500);
+
+  return new GitHubError(message, status, true, rateLimitWaitMs(headers));
+}
+
+function rateLimitWaitMs(headers: Record<string, unknown>): number {
+  const after = Number(headers["retry-after"]);
+  if (after >= 0) return after * 1000;
+
+  const reset = Number(headers["x-ratelimit-reset"]);
+  const spent = headers["x-ratelimit-remaining"] === "0" && reset > 0;
+  return spent ? Math.max(reset * 1000 - Date.now(), 0) + 1000 : 60_000;
+}
+
+/** Makes a thing exactly once: a failed write may have taken effect, so each try looks first. */
+export async function findOrCreate<Thing>(
+  find: () => Promise<Thing | undefined>,
+  create: () => Promise<Thing>,
+): Promise<Thing> {
+  for (let tries = 0; ; tries++) {
+    const existing = await find();
+    if (existing !== undefined) return existing;
+
+    try {
+      return await create();
+    } catch (error) {
+      const wait = RETRY_WAITS_MS[tries];
+      const uncertain = error instanceof GitHubError && error.transient && !error.waitMs;
+      if (!uncertain || wait === undefined) throw error;
+      await sleep(wait);
+    }
+  }
+}
+
+/** Undefined when GitHub answers with one of these statuses. */
+export async function unless<Value>(
+  statuses: readonly number[],
+  call: Promise<Value>,
+): Promise<Value | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof GitHubError && !error.transient && statuses.includes(error.status)) {
+      return undefined;
+    }
+    throw error;
+  }
+}

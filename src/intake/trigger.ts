@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { repositorySchema } from "../core/repository.js";
+import { commandSchema } from "./command.js";
+
+/** The issue as it stood in the webhook. Whatever is edited later has not been authorised. */
+const frozenIssueSchema = z.object({
+  title: z.string(),
+  body: z.string().nullable(),
+  author: z.string().nullable(),
+  open: z.boolean(),
+  updatedAt: z.string(),
+});
+export type FrozenIssue = z.infer<typeof frozenIssueSchema>;
+
+const common = {
+  repository: repositorySchema,
+  /** Of the issue or pull request. */
+  number: z.number(),
+  sender: z.string(),
+};
+
+const labelledSchema = z.object({
+  type: z.literal("issue_labelled"),
+  ...common,
+  /** An issue that is opened with a label arrives as both. */
+  via: z.enum(["opened", "labeled"]),
+  labels: z.array(z.string()),
+  issue: frozenIssueSchema,
+});
+export type LabelTrigger = z.infer<typeof labelledSchema>;
+
+const commandTriggerSchema = z.object({
+  type: z.literal("command"),
+  ...common,
+  command: commandSchema,
+  comment: z.object({
+    kind: z.enum(["issue_comment", "review", "review_comment"]),
+    id: z.string(),
+    nodeId: z.string(),
+    url: z.string(),
+  }),
+  /** Absent on a pull request. */
+  issue: frozenIssueSchema.optional(),
+});
+export type CommandTrigger = z.infer<typeof commandTriggerSchema>;
+
+/** What is kept of a webhook delivery: all that dispatch needs, and no more. */
+export const triggerSchema = z.discriminatedUnion("type", [
+  labelledSchema,
+  commandTriggerSchema,
+  z.object({ type: z.literal("label_removed"), ...common, label: z.string() }),
+  z.object({ type: z.literal("closed"), ...common, pull: z.boolean(), merged: z.boolean() }),
+]);
+export type Trigger = z.infer<typeof triggerSchema>;

@@ -1,0 +1,74 @@
+import type { FileChange } from "../core/change.js";
+import { isReady, type Outcome } from "../core/outcome.js";
+import { paragraphs } from "../core/words.js";
+import { code } from "./inert.js";
+import {
+  accountSection,
+  changedFiles,
+  checksTable,
+  concernsSection,
+  criteriaSection,
+  line,
+  list,
+  planText,
+  redefinitionWarning,
+  section,
+  verdictLine,
+} from "./sections.js";
+import { addSpending, costWords, shortfall } from "./wording.js";
+
+/** Forge's part of a pull request's body. A template can ask for the two in different places. */
+export interface PullReport {
+  summary: string;
+  proof: string;
+}
+
+export interface PullFacts {
+  issue: number;
+  requester: string;
+  /** The run that opened the pull request, and then each one that added commits to it. */
+  rounds: readonly [Outcome, ...Outcome[]];
+  /** Of the whole pull request, against its base. */
+  changes: readonly FileChange[];
+  runUrl?: string;
+}
+
+/** Describes the whole pull request as it is after the last round. */
+export function pullReport({ issue, requester, rounds, changes, runUrl }: PullFacts): PullReport {
+  const [first, ...revisions] = rounds;
+  const latest = revisions.at(-1) ?? first;
+  const evidence = latest.work?.evidence;
+  const ready = isReady(latest);
+
+  // What an earlier round did to the checks, or risked, is still part of the pull request.
+  const redefinitions = rounds.flatMap(({ work }) => work?.evidence?.redefinitions ?? []);
+  const commits = rounds.flatMap(({ work }) => work?.commits ?? []);
+  const whole = { ...latest, work: latest.work && { ...latest.work, commits } };
+  const spent = rounds.map((round) => round.spent).reduce(addSpending);
+
+  return {
+    summary: paragraphs(
+      redefinitionWarning(evidence && { ...evidence, redefinitions }),
+      !ready &&
+        `**This is a draft.** ${line(shortfall(latest) ?? "A criterion's check fails.", 600)}`,
+      verdictLine(evidence),
+      `${ready ? "Closes" : "Refs"} #${issue}`,
+      section("Plan", first.plan && planText(first.plan)),
+      section("Revisions", list(revisions.map(describeRevision))),
+      accountSection(...rounds.map(({ account }) => account)),
+    ),
+    proof: paragraphs(
+      criteriaSection(latest.criteria, { evidence }),
+      section("Checks that Forge ran", checksTable(evidence) || "None."),
+      concernsSection(whole),
+      changedFiles(changes),
+      `${costWords(spent)}, with ${code(latest.model)}. Requested by @${requester}.` +
+        (runUrl ? ` [The run](${runUrl}).` : ""),
+      "To ask for changes, review as usual and comment `/forge revise`.",
+    ),
+  };
+}
+
+function describeRevision({ work, plan }: Outcome): string {
+  return `${work?.head.slice(0, 7)}: ${line(plan?.summary ?? "No plan was recorded.")}`;
+}

@@ -1,0 +1,58 @@
+import type { Outcome } from "../core/outcome.js";
+import { keepEnds, stripAnsi } from "../core/truncate.js";
+import { duration, lines, paragraphs } from "../core/words.js";
+import {
+  concerns,
+  costWords,
+  criterionWords,
+  resultWords,
+  roleWords,
+  shortfall,
+  verdictOf,
+} from "./wording.js";
+
+const LOG_ROOM = 3000;
+
+/** The report of `forge run`, as plain text. */
+export function terminalReport(outcome: Outcome, branch: string | undefined): string {
+  const { ending, work, plan, criteria, account, spent, model } = outcome;
+  const results = work?.evidence?.results ?? [];
+  const { title, explanation } = verdictOf(work?.evidence);
+
+  const failures = results.filter(({ verdict }) => verdict === "failed").map(({ after }) => after);
+  const logs = ending.kind === "failed" && ending.log ? [ending.log] : failures;
+
+  const report = paragraphs(
+    block("This change alters the checks that judge it", work?.evidence?.redefinitions),
+    lines(shortfall(outcome), work ? `${title}. ${explanation}` : "No change was made."),
+    block("Plan", plan && [plan.summary]),
+    block(
+      "Acceptance criteria",
+      work && criteria.map((it) => `${it.id} ${it.text}: ${criterionWords(it, work.evidence)}`),
+    ),
+    block(
+      "Checks that Forge ran",
+      results.map(
+        (it) =>
+          `${it.after.command}${roleWords(it)}: ${resultWords(it)}, ${duration(it.after.durationMs)}`,
+      ),
+    ),
+    ...logs.map(({ command, output }) =>
+      block(`Output of ${command}`, [keepEnds(output, LOG_ROOM)]),
+    ),
+    block("Worth a look", concerns(outcome)),
+    block(
+      "Changed files",
+      work?.changes.map((it) => `${it.path} ${it.status} (+${it.linesAdded} -${it.linesRemoved})`),
+    ),
+    block("The model's account (Forge has not checked it)", account ? [account] : []),
+    lines(`${costWords(spent)}, with ${model}.`, branch && `Branch: ${branch}`),
+  );
+
+  // A model's text must not be able to drive the terminal.
+  return stripAnsi(report);
+}
+
+function block(title: string, rows: readonly string[] | undefined): string {
+  return rows?.length ? `${title}\n${rows.join("\n").replace(/^/gm, "  ")}` : "";
+}

@@ -1,0 +1,58 @@
+import { createInterface } from "node:readline";
+import type { InboxMessage } from "../core/events.js";
+import type { Outcome, ReviewRequest } from "../core/outcome.js";
+import { describeCriterion } from "../core/task.js";
+import { stripAnsi } from "../core/truncate.js";
+import { lines, paragraphs } from "../core/words.js";
+
+type Reply = Pick<InboxMessage, "kind" | "text">;
+
+export interface Terminal {
+  /** Undefined when the input has ended or the run is stopped, so nobody will answer. */
+  ask(request: ReviewRequest, outcome: Outcome): Promise<Reply | undefined>;
+  close(): void;
+}
+
+/** Reads whole lines, so that answers can also be piped in. */
+export function openTerminal(signal: AbortSignal): Terminal {
+  let reader: ReturnType<typeof createInterface> | undefined;
+  let input: AsyncIterator<string> | undefined;
+
+  return {
+    async ask(request, outcome) {
+      reader ??= createInterface({ input: process.stdin, signal });
+      input ??= reader[Symbol.asyncIterator]();
+      process.stderr.write(`\n${stripAnsi(show(request, outcome))}\n\n`);
+
+      const question = request.stage === "question";
+      for (;;) {
+        process.stderr.write(
+          question ? "Your answer: " : "Approve? (yes, no, or what to change): ",
+        );
+
+        const { value, done } = await input.next();
+        if (done) return undefined;
+
+        const text = value.trim();
+        if (text) return question ? { kind: "answer", text } : decision(text);
+      }
+    },
+
+    close: () => reader?.close(),
+  };
+}
+
+function decision(text: string): Reply {
+  if (/^(?:y|yes|approve)$/i.test(text)) return { kind: "approve", text: "" };
+  return { kind: "reject", text: /^(?:n|no|reject)$/i.test(text) ? "" : text };
+}
+
+function show({ stage, summary, diff }: ReviewRequest, { plan, criteria }: Outcome): string {
+  if (stage !== "plan" || !plan) return paragraphs(summary, diff?.trimEnd());
+
+  return paragraphs(
+    summary,
+    lines(`Plan: ${plan.summary}`, ...plan.edits.map(({ path, reason }) => `  ${path}: ${reason}`)),
+    lines("Criteria:", ...criteria.map((criterion) => `  ${describeCriterion(criterion)}`)),
+  );
+}

@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import {
+  CONFIG_PATHS,
+  parseRepositoryConfig,
+  type RepositoryConfig,
+} from "../config/repository.js";
+import { codeOf, messageOf, UserError } from "../core/errors.js";
+import type { Task } from "../core/task.js";
+import { decodeText } from "../core/text-file.js";
+import { localTask } from "../intake/issue.js";
+import type { History } from "../workspace/workspace.js";
+
+export function readTask(text: string | undefined, issueFile: string | undefined): Task {
+  if (text !== undefined && issueFile !== undefined) {
+    throw new UserError("Give either a task or --issue-file, not both.");
+  }
+  if (text !== undefined) return localTask(text);
+  if (issueFile === undefined) {
+    throw new UserError(
+      'Say what to do, as in: forge run "Fix the date parser". Or use --issue-file.',
+    );
+  }
+
+  const content = decodeText(readIssueFile(issueFile));
+  if (content.includes("\0")) throw new UserError(`${issueFile} is not a text file.`);
+  return localTask(content);
+}
+
+function readIssueFile(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    const why = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
+    throw new UserError(`Cannot read ${path}: ${why}.`);
+  }
+}
+
+/** The settings as committed. Like the rest of the working tree, an uncommitted copy is not read. */
+export async function configAt(history: History, commit: string): Promise<RepositoryConfig> {
+  const files = await Promise.all(CONFIG_PATHS.map((path) => history.readFile(commit, path)));
+  const index = files.findIndex(Boolean);
+  const bytes = files[index];
+
+  const parsed = parseRepositoryConfig(bytes && decodeText(bytes));
+  if (parsed.ok) return parsed.config;
+
+  const problems = parsed.problems.map(
+    ({ key, line, message }) =>
+      `${CONFIG_PATHS[index]}, line ${line}: ${key && `${key}: `}${message}`,
+  );
+  throw new UserError(problems.join("\n"));
+}

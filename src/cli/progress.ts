@@ -1,0 +1,57 @@
+import { styleText } from "node:util";
+import type { RunEvent } from "../core/events.js";
+import { clip, stripAnsi } from "../core/truncate.js";
+import { duration, firstLine, shortSha } from "../core/words.js";
+
+const TELLING_ARGUMENTS = ["command", "query", "path", "message", "summary", "id"];
+
+/** Prints a line for each event that a person watching would want to see. */
+export function progressPrinter(stream: NodeJS.WriteStream): (event: RunEvent) => void {
+  const coloured = stream.isTTY && !process.env.NO_COLOR;
+
+  return (event) => {
+    const text = describe(event);
+    if (!text) return;
+
+    const line = clip(stripAnsi(text), (stream.columns || 120) - 1);
+    const detail = line.startsWith("    ");
+    stream.write(`${coloured && detail ? styleText("dim", line) : line}\n`);
+  };
+}
+
+function describe(event: RunEvent): string | undefined {
+  switch (event.type) {
+    case "setup_started":
+      return event.commands.length > 0 ? `Setting up: ${event.commands.join("; ")}` : undefined;
+    case "conversation_started":
+      return "Working";
+    case "model_retried":
+      return `  The model is retried in ${duration(event.waitMs)}: ${firstLine(event.reason)}`;
+    case "tool_started":
+      return `  ${event.name} ${gist(event.arguments)}`.trimEnd();
+    case "tool_finished": {
+      const { status, text } = event.result;
+      const telling =
+        status !== "success" || /^(?:run_command|plan_commit|commit_changes)$/.test(event.name);
+      return telling ? `    ${firstLine(text)}` : undefined;
+    }
+    case "verification_started":
+      return `Verifying ${shortSha(event.commit)} in a fresh checkout`;
+    case "gate_refused":
+      return `  Not finished: ${event.reason === "checks" ? "checks fail" : `${event.reason} work remains`}`;
+    default:
+      return undefined;
+  }
+}
+
+function gist(json: string): string {
+  try {
+    const values: Record<string, unknown> = JSON.parse(json);
+    const value = TELLING_ARGUMENTS.map((name) => values[name]).find(
+      (it) => typeof it === "string",
+    );
+    return firstLine(value ?? "");
+  } catch {
+    return "";
+  }
+}

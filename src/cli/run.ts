@@ -1,0 +1,137 @@
+import { randomUUID } from "node:crypto";
+import { mkdtemp, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { parseModelSettings } from "../config/model.js";
+import { parseWorkSettings } from "../config/operator.js";
+import { StopRequest, UserError } from "../core/errors.js";
+import type { InboxMessage } from "../core/events.js";
+import { isVerified } from "../core/evidence.js";
+import { isReady, type Outcome } from "../core/outcome.js";
+import { createRecorder } from "../core/recorder.js";
+import { createRedactor } from "../core/redact.js";
+import type { Task } from "../core/task.js";
+import { branchName } from "../intake/branch-name.js";
+import { createModel } from "../model/client.js";
+import { terminalReport } from "../report/terminal.js";
+import { runTask } from "../run/run-task.js";
+import type { RunContext } from "../run/session.js";
+import { startAt, startRun } from "../run/start.js";
+import { createFileLog } from "../store/file-log.js";
+import { describeLocalRepository } from "../workspace/local.js";
+import { createWorkspaces } from "../workspace/open.js";
+import { listBranches } from "../workspace/remote.js";
+import type { History, Remote } from "../workspace/workspace.js";
+import { openTerminal } from "./ask.js";
+import { configAt, readTask } from "./local-input.js";
+import { NO_SANDBOX_WARNING, prepareMachine } from "./machine.js";
+import { progressPrinter } from "./progress.js";
+
+export interface RunOptions {
+  repo: string;
+  json?: boolean;
+  trace?: string;
+  issueFile?: string;
+}
+
+const DEFAULT_IDENTITY = { name: "Forge", email: "forge@localhost" };
+
+/**
+ * `forge run`. Returns the exit code. It reads no `.env`: one in the target repository could turn
+ * the sandbox off, or send the model's key elsewhere.
+ */
+export async function runLocally(text: string | undefined, options: RunOptions): Promise<number> {
+  const task = readTask(text, options.issueFile);
+  const repository = await describeLocalRepository(options.repo);
+  const modelSettings = parseModelSettings(process.env);
+  const settings = parseWorkSettings(process.env);
+  const log = createFileLog(options.trace);
+
+  const sandbox = await prepareMachine(settings, process.env);
+  if (sandbox.kind === "none") console.error(NO_SANDBOX_WARNING);
+  if (repository.dirty)
+    console.error("Forge starts from HEAD, and does not see uncommitted changes.");
+
+  // A folder of its own, which a server that shares the data directory will not sweep.
+  const dataDir = await mkdtemp(join(settings.dataDir, "local-"));
+  const runId = randomUUID();
+  const workspace = await createWorkspaces({ dataDir, sandbox }).open({
+    repositoryKey: "local",
+    runId,
+    identity: repository.identity ?? DEFAULT_IDENTITY,
+  });
+
+  try {
+    const { history } = workspace;
+    const remote = { url: repository.root };
+    const commit = await workspace.fetch(remote, "HEAD");
+    if (!commit) throw new UserError(`${repository.root} has no commit to start from.`);
+
+    const config = await configAt(history, commit);
+    const state = await startRun(log, history, task, await startAt(history, commit));
+    const redactor = createRedactor([modelSettings.apiKey ?? ""]);
+
+    const outcome = await workWithTerminal({
+      runId,
+      config,
+      workspace,
+      recorder: createRecorder(log, state, progressPrinter(process.stderr)),
+      model: createModel(modelSettings),
+      redact: (value) => redactor.redact(value),
+    });
+
+    const branch = await leaveBranch(history, remote, task, outcome);
+    const verified = isReady(outcome) && isVerified(outcome.work?.evidence);
+    const report = options.json
+      ? JSON.stringify({ verified, branch: branch ?? null, ...outcome }, null, 2)
+      : `\n${terminalReport(outcome, branch)}`;
+
+    console.log(redactor.redact(report));
+    return verified && branch ? 0 : 1;
+  } finally {
+    await workspace.dispose();
+    await rm(dataDir, { recursive: true, force: true });
+  }
+}
+
+/** Ctrl-C ends the run with its work saved. Questions and approvals are prompts. */
+async function workWithTerminal(
+  context: Omit<RunContext, "inbox" | "signal" | "planFirst">,
+): Promise<Outcome> {
+  const stop = new AbortController();
+  const interrupt = (): void => stop.abort(new StopRequest("Stopped from the terminal."));
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+
+  const terminal = openTerminal(stop.signal);
+  const messages: InboxMessage[] = [];
+  const inbox = { read: async (afterId: number) => messages.slice(afterId) };
+
+  try {
+    for (;;) {
+      const outcome = await runTask({ ...context, inbox, signal: stop.signal });
+      if (outcome.ending.kind !== "waiting") return outcome;
+
+      const reply = await terminal.ask(outcome.ending.request, outcome);
+      if (reply) messages.push({ ...reply, id: messages.length + 1, author: "The user" });
+      else stop.abort(new StopRequest("Stopped, because nobody answered."));
+    }
+  } finally {
+    terminal.close();
+  }
+}
+
+async function leaveBranch(
+  history: History,
+  remote: Remote,
+  { goal }: Task,
+  { work }: Outcome,
+): Promise<string | undefined> {
+  if (!work) return undefined;
+
+  const branch = branchName("forge/", goal, await listBranches(remote, "forge/"));
+  const pushed = await history.push(remote, work.head, branch);
+  if (pushed.ok) return branch;
+
+  console.error(`The branch ${branch} could not be made: ${pushed.detail}\nHere is the patch:`);
+  console.error(await history.diff(work.base, work.head, { binary: true }));
+  return undefined;
+}

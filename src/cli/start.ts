@@ -1,0 +1,126 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Logger } from "pino";
+import { loadEnvironment } from "../config/dotenv.js";
+import { parseModelSettings } from "../config/model.js";
+import { type AppSettings, parseAppSettings, parseWorkSettings } from "../config/operator.js";
+import { UserError } from "../core/errors.js";
+import { createRedactor } from "../core/redact.js";
+import { createRoutes } from "../dashboard/routes.js";
+import { createGitHubApp, type GitHubApp } from "../github/app.js";
+import { createModel } from "../model/client.js";
+import { openStore, type Store } from "../store/open.js";
+import { liveRunIds } from "../store/runs.js";
+import { registerHandlers } from "../webhooks/app.js";
+import { WEBHOOK_PATH, webhookEndpoint } from "../webhooks/endpoint.js";
+import { dispatchDelivery } from "../workflows/dispatch/dispatch.js";
+import { workOnRun } from "../workflows/runs/work-on-run.js";
+import type { Services } from "../workflows/services.js";
+import { createWorkspaces } from "../workspace/open.js";
+import { createLogger } from "./logger.js";
+import { makeDataDir, NO_SANDBOX_WARNING, prepareMachine } from "./machine.js";
+import { listen } from "./server.js";
+
+const DISPATCH_CONCURRENCY = 4;
+
+/** `forge start`. Resolves when a signal has stopped the App and its runs are handed back. */
+export async function start({ role }: { role?: "web" | "worker" }): Promise<void> {
+  const envFile = resolve(".env");
+  const env = loadEnvironment(envFile, process.env);
+  const settings = parseAppSettings(env);
+  const work = parseWorkSettings(env);
+  const modelSettings = role === "web" ? undefined : parseModelSettings(env);
+
+  if (role && !settings.databaseUrl) {
+    throw new UserError(
+      "--role needs DATABASE_URL: the embedded database serves one process only.",
+    );
+  }
+
+  const redactor = createRedactor([...secretsOf(settings), modelSettings?.apiKey ?? ""]);
+  const log = createLogger(settings.logLevel, redactor);
+  const secretFiles = [envFile, settings.privateKeyPath ?? ""].filter((path) => existsSync(path));
+
+  makeDataDir(work.dataDir);
+  const sandbox = modelSettings && (await prepareMachine(work, env, secretFiles));
+  if (sandbox?.kind === "none") log.warn(NO_SANDBOX_WARNING);
+
+  const stopped = untilSignal();
+  const store = await openStore({ dataDir: work.dataDir, databaseUrl: settings.databaseUrl, log });
+  const github = createGitHubApp(settings, redactor, log);
+
+  try {
+    const stopServing = role === "worker" ? undefined : await serve(settings, store, github, log);
+
+    if (modelSettings && sandbox) {
+      const workspaces = createWorkspaces({ dataDir: work.dataDir, sandbox });
+      const model = createModel(modelSettings);
+      await startWorkers({ settings, store, github, workspaces, model, redactor, log }, settings);
+    }
+
+    log.info(`Stopping on ${await stopped}`);
+    await stopServing?.();
+  } finally {
+    await store.close();
+  }
+}
+
+async function serve(
+  settings: AppSettings,
+  store: Store,
+  { probot }: GitHubApp,
+  log: Logger,
+): Promise<() => Promise<void>> {
+  const webhooks = await webhookEndpoint(probot, store);
+  registerHandlers(probot, store, log);
+
+  const routes = createRoutes({ store, adminToken: settings.adminToken, log });
+  const { server, url } = await listen(settings, webhooks, routes);
+  log.info({ url }, `Listening for webhooks at ${url}${WEBHOOK_PATH}`);
+
+  const relay = settings.webhookProxyUrl && (await startRelay(settings.webhookProxyUrl, url, log));
+  return async () => {
+    if (relay) await relay.stop();
+    server.close();
+  };
+}
+
+/** Brings deliveries from a smee channel to a machine that GitHub cannot reach. */
+async function startRelay(
+  source: string,
+  url: string,
+  log: Logger,
+): Promise<{ stop(): Promise<void> }> {
+  const { SmeeClient } = await import("smee-client");
+  const logger = {
+    info: (message: string) => log.debug(message),
+    error: (error: unknown) => log.warn({ err: error }, "The webhook relay met an error"),
+  };
+
+  const relay = new SmeeClient({ source, target: url + WEBHOOK_PATH, logger });
+  relay.start().catch(logger.error);
+  return relay;
+}
+
+async function startWorkers(services: Services, { concurrency }: AppSettings): Promise<void> {
+  const { store, workspaces, log } = services;
+  await workspaces.sweep(await liveRunIds(store.db));
+
+  await store.queues.work("dispatch", { concurrency: DISPATCH_CONCURRENCY }, (job) =>
+    dispatchDelivery(services, job),
+  );
+  await store.queues.work("runs", { concurrency }, (job) => workOnRun(services, job));
+  log.info({ concurrency, model: services.model.name }, "Ready for work");
+}
+
+function secretsOf({ privateKey, webhookSecret, adminToken, databaseUrl }: AppSettings): string[] {
+  const password = databaseUrl && URL.canParse(databaseUrl) ? new URL(databaseUrl).password : "";
+  return [privateKey, webhookSecret, adminToken ?? "", password];
+}
+
+function untilSignal(): Promise<string> {
+  return new Promise((stop) => {
+    process.once("SIGTERM", stop);
+    process.once("SIGINT", stop);
+  });
+}

@@ -1,0 +1,58 @@
+import { GitHubError } from "../../github/transport.js";
+import { type Trigger, triggerSchema } from "../../intake/trigger.js";
+import { markHandled, readDelivery } from "../../store/deliveries.js";
+import type { ActiveJob } from "../../store/jobs.js";
+import type { Services } from "../services.js";
+import { onCommand } from "./commands.js";
+import type { Dispatch } from "./context.js";
+import { onIssueLabelled } from "./issue.js";
+import { onClosed, onLabelRemoved } from "./stop.js";
+
+/** Decides what one stored delivery leads to. It is short, and never waits behind a run. */
+export async function dispatchDelivery(
+  services: Services,
+  job: ActiveJob<"dispatch">,
+): Promise<void> {
+  const { store, github } = services;
+  const delivery = await readDelivery(store.db, job.deliveryId);
+  if (!delivery || delivery.handledAt) return;
+
+  const trigger = triggerSchema.parse(delivery.trigger);
+  const log = services.log.child({ delivery: delivery.id, repository: trigger.repository.name });
+
+  try {
+    if (await serves(services, trigger)) {
+      const client = await github.open(trigger.repository);
+      const { id: deliveryId, receivedAt } = delivery;
+      await route({ ...services, log, client, deliveryId, receivedAt, trigger });
+    } else {
+      log.warn("Ignored: the repository's owner is not in FORGE_ALLOWED_OWNERS");
+    }
+  } catch (error) {
+    // The queue tries again, unless GitHub's answer is final.
+    if (!(error instanceof GitHubError) || error.transient) throw error;
+    log.error(`The delivery was dropped. ${error.message}`);
+  }
+
+  await markHandled(store.db, delivery.id);
+}
+
+async function serves({ settings, github }: Services, { repository }: Trigger): Promise<boolean> {
+  const allowed = settings.allowedOwners ?? [(await github.describe()).owner?.toLowerCase()];
+  return allowed.includes(repository.name.split("/")[0]?.toLowerCase());
+}
+
+function route(dispatch: Dispatch): Promise<void> {
+  const { trigger } = dispatch;
+
+  switch (trigger.type) {
+    case "issue_labelled":
+      return onIssueLabelled({ ...dispatch, trigger });
+    case "command":
+      return onCommand({ ...dispatch, trigger });
+    case "label_removed":
+      return onLabelRemoved({ ...dispatch, trigger });
+    case "closed":
+      return onClosed({ ...dispatch, trigger });
+  }
+}

@@ -1,0 +1,156 @@
+import { journalOf } from "../../agent/journal.js";
+import type { ContextBlock, Criterion } from "../../core/task.js";
+import { keepEnds } from "../../core/truncate.js";
+import { bullets } from "../../core/words.js";
+import { getIssue } from "../../github/issues.js";
+import type { PullRequest } from "../../github/pulls.js";
+import { canWrite, findWriters } from "../../github/repository.js";
+import { listReviews, listThreads } from "../../github/reviews.js";
+import { type CollectedFeedback, collectFeedback, numberItems } from "../../intake/feedback.js";
+import { issueBackground, linkedIssue, reviseTask } from "../../intake/revise.js";
+import type { CommandTrigger } from "../../intake/trigger.js";
+import { peoplesText } from "../../report/pull-body.js";
+import { FORK_DECLINED } from "../../report/replies.js";
+import { feedbackOnPull } from "../../store/feedback.js";
+import { listMessages } from "../../store/inbox.js";
+import { latestRunFor, liveRunOnBranch, type Run } from "../../store/runs.js";
+import { roundsOn } from "../history.js";
+import { requestOf } from "../request.js";
+import { type Dispatch, loadConfig, reply } from "./context.js";
+import { queueRun, sendToRun } from "./runs.js";
+
+const JOURNAL_ROOM = 8000;
+
+/** Starts a run on the pull request's feedback, or hands the feedback to the run that is live. */
+export async function revise(
+  dispatch: Dispatch<CommandTrigger>,
+  pull: PullRequest,
+  text: string,
+): Promise<void> {
+  const { store, client, trigger } = dispatch;
+
+  const refusal = whyNot(dispatch, pull);
+  if (refusal) return reply(dispatch, refusal);
+  if (await isCovered(dispatch, pull)) return;
+
+  const feedback = await gatherFeedback(dispatch, pull, text);
+  const live = await liveRunOnBranch(store.db, trigger.repository.id, pull.head);
+  if (live && (await steer(dispatch, live, feedback, text))) return;
+
+  const loaded = await loadConfig(client);
+  if (!loaded.ok) return reply(dispatch, loaded.why);
+
+  const task = reviseTask({
+    pull: { ...pull, body: peoplesText(pull.body) },
+    feedback,
+    ...(await background(dispatch, pull)),
+  });
+
+  await queueRun(dispatch, {
+    branch: pull.head,
+    subject: pull.number,
+    base: pull.base,
+    config: loaded.config,
+    covered: feedback.covered,
+    task,
+  });
+}
+
+/** Why Forge may not push to this pull request's branch, if so. */
+export function whyNot({ trigger }: Dispatch, pull: PullRequest): string | undefined {
+  if (pull.fromFork) return FORK_DECLINED;
+  if (!pull.open)
+    return `This pull request is ${pull.merged ? "merged" : "closed"}, so Forge leaves it alone.`;
+
+  return pull.head === trigger.repository.defaultBranch
+    ? "This pull request's head is the default branch, and Forge never pushes to that."
+    : undefined;
+}
+
+/** One review can carry the command many times. The first delivery takes in all of its comments. */
+async function isCovered(
+  { store, trigger, deliveryId }: Dispatch<CommandTrigger>,
+  pull: PullRequest,
+): Promise<boolean> {
+  const run = await latestRunFor(store.db, trigger.repository.id, pull.number);
+  if (!run) return false;
+
+  // A message that its run never read comes back as a delivery whose id begins with its own.
+  const messages = await listMessages(store.db, run.id);
+  const others = messages.filter((it) => !it.deliveryId || !deliveryId.startsWith(it.deliveryId));
+
+  return [requestOf(run), ...others].some(({ covered }) => covered?.includes(trigger.comment.id));
+}
+
+async function gatherFeedback(
+  { client, store, trigger }: Dispatch<CommandTrigger>,
+  { number }: PullRequest,
+  text: string,
+): Promise<CollectedFeedback> {
+  const threads = await listThreads(client, number);
+  const reviews = await listReviews(client, number);
+  const remarks = [...threads.flatMap(({ comments }) => comments), ...reviews];
+  const stored = await feedbackOnPull(store.db, trigger.repository.id, number);
+
+  return collectFeedback({
+    request: { ...trigger, text },
+    threads,
+    reviews,
+    writers: await findWriters(client, remarks),
+    answered: new Set(stored.flatMap(({ ref }) => ref ?? [])),
+  });
+}
+
+/** The text reaches the agent at its next step, with the threads and reviews that are new to it. */
+async function steer(
+  dispatch: Dispatch,
+  run: Run,
+  feedback: CollectedFeedback,
+  text: string,
+): Promise<boolean> {
+  const request = requestOf(run);
+  const messages = await listMessages(dispatch.store.db, run.id);
+  const known = [...request.task.feedback, ...messages.flatMap((it) => it.feedback ?? [])];
+
+  // A thread that has grown since is a new item, so that no reviewer's word is lost.
+  const fresh = feedback.items.filter(
+    (item) => item.ref && !known.some((it) => it.text === item.text),
+  );
+
+  return sendToRun(dispatch, run.id, {
+    kind: "instruction",
+    text: text || "Address the review feedback.",
+    feedback: numberItems(fresh, known.length),
+    covered: feedback.covered,
+    // Only a revise run can answer threads.
+    deferred: run.kind !== "revise" && fresh.length > 0,
+  });
+}
+
+/** The criteria that the pull request must go on meeting, and what is known of how it came about. */
+export async function background(
+  { store, client, trigger }: Dispatch,
+  pull: PullRequest,
+): Promise<{ inherited: Criterion[]; background: ContextBlock[] }> {
+  const rounds = await roundsOn(store.db, trigger.repository.id, pull.head);
+  const journal = keepEnds(bullets(rounds.flatMap(journalOf)), JOURNAL_ROOM);
+  const earlier = journal ? [{ label: "Journal of earlier runs", text: journal }] : [];
+
+  // Forge's own pull request has its issue as it was authorised, and a check for each criterion.
+  const origin = rounds.find(({ task, pushed }) => task.kind === "issue" && pushed);
+  if (origin?.outcome) {
+    const latest = rounds.findLast(({ pushed }) => pushed?.branch === pull.head)?.outcome;
+    const inherited = origin.outcome.criteria.map(
+      (criterion) => latest?.criteria.find(({ id }) => id === criterion.id) ?? criterion,
+    );
+    return { inherited, background: [...origin.task.context.slice(0, 1), ...earlier] };
+  }
+
+  const number = linkedIssue(pull.body);
+  const issue = number === undefined ? undefined : await getIssue(client, number);
+  if (number === undefined || !issue) return { inherited: [], background: earlier };
+
+  const trusted = issue.author !== null && (await canWrite(client, issue.author));
+  const linked = issueBackground(number, { ...issue, trusted });
+  return { ...linked, background: [...linked.background, ...earlier] };
+}

@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import type { Trigger } from "../intake/trigger.js";
+import type { Db } from "../store/db.js";
+import { storeDelivery } from "../store/deliveries.js";
+import type { Store } from "../store/open.js";
+import type { Run } from "../store/runs.js";
+
+/** Stores a trigger with its dispatch job. A delivery that was seen before changes nothing. */
+export async function acceptTrigger(
+  store: Store,
+  tx: Db,
+  delivery: { id: string; event: string; trigger: Trigger },
+): Promise<void> {
+  if (!(await storeDelivery(tx, delivery))) return;
+
+  const { repository, number } = delivery.trigger;
+  const key = `${repository.id}#${number}`;
+  await store.queues.enqueue(tx, { queue: "dispatch", key, deliveryId: delivery.id });
+}
+
+/** The key is the repository and the head branch, so an issue and its pull request are one. */
+export function enqueueRun(store: Store, tx: Db, run: Run): Promise<void> {
+  const { id: runId, repositoryId, branch, installationId } = run;
+  const key = `${repositoryId}:${branch}`;
+
+  return store.queues.enqueue(tx, { queue: "runs", key, runId, installationId });
+}
+
+/** The marker key of a comment: the same cause and purpose always give the same one. */
+export function commentKey(purpose: string, cause: string): string {
+  return `${purpose}:${createHash("sha256").update(cause).digest("hex").slice(0, 16)}`;
+}

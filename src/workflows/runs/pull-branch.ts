@@ -1,0 +1,130 @@
+// Working on a branch that people can push to at any time.
+import type { Start } from "../../core/events.js";
+import { isReady, type Outcome } from "../../core/outcome.js";
+import type { Task } from "../../core/task.js";
+import { keepEnds } from "../../core/truncate.js";
+import { listSome, paragraphs } from "../../core/words.js";
+import { getPull } from "../../github/pulls.js";
+import { code } from "../../report/inert.js";
+import { RETRY_HINT, shortfallLine } from "../../report/notices.js";
+import { line } from "../../report/sections.js";
+import { finishedStatus } from "../../report/status.js";
+import { replayOnto, startAt } from "../../run/start.js";
+import { type Attempt, doTheWork, fetchHead, requireHead, type Started } from "./attempt.js";
+import {
+  type Conclusion,
+  endPushRefused,
+  endStopped,
+  endWithoutChange,
+  endWithoutPublishing,
+  holdBack,
+} from "./endings.js";
+import { pushWork } from "./push.js";
+
+const DIFF_ROOM = 30_000;
+const MOST_REPLAYS = 5;
+
+/** Starts at the pull request's head, with its diff. If it conflicts with its base, that is merged in. */
+export async function beginOnPull(attempt: Attempt): Promise<{ task: Task; start: Start }> {
+  const { request, run } = attempt;
+  const { history } = attempt.workspace;
+  const { defaultBranch } = request.repository;
+
+  const head = await requireHead(attempt, run.branch);
+  const rules = await requireHead(attempt, defaultBranch);
+  const base = request.base === defaultBranch ? rules : await requireHead(attempt, request.base);
+  const fork = await history.mergeBase(base, head);
+
+  const diff = keepEnds(await history.diff(fork ?? base, head), DIFF_ROOM);
+  const context = [...request.task.context, { label: "The pull request's diff", text: diff }];
+  const task = { ...request.task, context };
+
+  const start = await startAt(history, head, rules);
+  const merged = fork && fork !== base ? await history.merge(head, base) : undefined;
+  if (!merged?.conflicts.length) return { task, start };
+
+  const merge = { commit: base, conflicts: merged.conflicts };
+  return { task, start: { ...start, tree: merged.tree, merge } };
+}
+
+/**
+ * Works until verified commits are on the pull request's branch, or none are needed, and returns
+ * that outcome. Every other ending has been reported when this returns its conclusion.
+ */
+export async function workOnPull(started: Started): Promise<Outcome | Conclusion> {
+  const { client, run, recorder, workspace } = started;
+
+  for (let replays = 0; ; replays++) {
+    const outcome = await doTheWork(started);
+
+    const early = await endWithoutPublishing(started, outcome);
+    if (early) return early;
+    if (outcome.ending.kind === "unchanged") return outcome;
+    if (!outcome.work) return endWithoutChange(started, outcome);
+    if (!isReady(outcome)) return setAside(started, outcome, outcome.work.head);
+
+    const head = await fetchHead(started, run.branch);
+    if (
+      head &&
+      (await workspace.history.mergeBase(head, outcome.work.head)) === outcome.work.head
+    ) {
+      // The push landed just before a crash.
+      await recorder.record({ type: "pushed", commit: outcome.work.head, branch: run.branch });
+      return outcome;
+    }
+
+    const pull = await getPull(client, run.subject);
+    if (!pull.open || !head) {
+      return endStopped(
+        started,
+        outcome,
+        `Stopped, because the pull request was ${pull.merged ? "merged" : "closed"}.`,
+      );
+    }
+
+    // Compared before pushing, because git would let a push undo a force-push that only rewinds.
+    if (head === recorder.state.start.commit) {
+      const push = await pushWork(started, outcome.work.head, run.branch);
+      if (push.ok) return outcome;
+      if (push.reason !== "moved" || replays >= MOST_REPLAYS)
+        return endPushRefused(started, outcome, push);
+    } else {
+      const why = await follow(started, head, replays);
+      if (why) return holdBack(started, outcome, paragraphs(why, RETRY_HINT)).then(() => "stopped");
+    }
+  }
+}
+
+/** Replays the work on the branch's new head. Returns why not, if it cannot. */
+async function follow(
+  { recorder, workspace }: Started,
+  head: string,
+  replays: number,
+): Promise<string | undefined> {
+  if (replays >= MOST_REPLAYS) return "The branch kept moving while Forge verified its work.";
+
+  const conflicts = await replayOnto(recorder, workspace.history, head);
+  return conflicts.length > 0
+    ? `The branch moved during the run, and the new commits conflict with Forge's in ${line(listSome(conflicts, 10))}.`
+    : undefined;
+}
+
+/** Work that failed its checks must not land on a branch under review, nor be lost. */
+async function setAside(started: Started, outcome: Outcome, commit: string): Promise<Conclusion> {
+  const { voice, run } = started;
+  const branch = `forge/pr-${run.subject}-unfinished-${run.id}`;
+
+  const push = await pushWork(started, commit, branch);
+  if (!push.ok) return endPushRefused(started, outcome, push);
+
+  const where = `This pull request is unchanged, and the work so far is on the branch ${code(branch)}.`;
+  await voice.show(finishedStatus(`**Unfinished.** ${shortfallLine(outcome)} ${where}`, outcome));
+  await voice.notify(
+    "end",
+    paragraphs(
+      `@${run.requester} Forge could not finish. ${shortfallLine(outcome)} ${where}`,
+      RETRY_HINT,
+    ),
+  );
+  return "draft";
+}

@@ -1,0 +1,18 @@
+import type { Logger } from "pino";
+import type { AppSettings } from "../config/operator.js";
+import type { Model } from "../core/model.js";
+import type { Redactor } from "../core/redact.js";
+import type { GitHubApp } from "../github/app.js";
+import type { Store } from "../store/open.js";
+import type { Workspaces } from "../workspace/open.js";
+
+/** The parts that a worker process builds once. */
+export interface Services {
+  settings: Pick<AppSettings, "allowedOwners" | "publicUrl" | "dailyBudgetUsd">;
+  store: Store;
+  github: GitHubApp;
+  workspaces: Workspaces;
+  model: Model;
+  redactor: Redactor;
+  log: Logger;
+}

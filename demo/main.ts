@@ -1,0 +1,49 @@
+// First, so that nothing in this process can reach another machine.
+import "../test/support/loopback-guard.mjs";
+
+import { messageOf } from "../src/core/errors.js";
+import { labelAnIssue } from "./acts/issue.js";
+import { reviseAfterReview } from "./acts/review.js";
+import { type Defer, setStage } from "./stage.js";
+import { heading, say } from "./terminal.js";
+
+/** Each act goes on from where the last one ended, and throws unless what it tells is so. */
+const ACTS = [
+  { title: "From a labelled issue to a pull request", play: labelAnIssue },
+  { title: "From a review to a new commit", play: reviseAfterReview },
+];
+
+async function perform(defer: Defer): Promise<void> {
+  heading("Forge demo");
+  const stage = await setStage(defer);
+
+  for (const [index, { title, play }] of ACTS.entries()) {
+    heading(`Act ${index + 1}: ${title}`);
+    await play(stage);
+  }
+}
+
+/** Also rejects when the reader of the output has gone, as with `| head`. */
+function interruption(): Promise<never> {
+  return new Promise((_resolve, reject) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+      process.on(signal, () => reject(new Error(`It was stopped by ${signal}.`)));
+    }
+    process.stdout.on("error", reject);
+  });
+}
+
+function fail(error: unknown): void {
+  console.error(`\nThe demo did not finish. ${messageOf(error)}`);
+  process.exitCode = 1;
+}
+
+const undos: (() => unknown)[] = [];
+await Promise.race([perform((undo) => undos.push(undo)), interruption()]).catch(fail);
+
+for (let undo = undos.pop(); undo; undo = undos.pop()) {
+  await Promise.resolve().then(undo).catch(fail);
+}
+
+if (!process.exitCode) say("That is the end. Forge has stopped, and the demo's files are removed.");
+process.stdout.write("", () => process.exit());

@@ -1,0 +1,43 @@
+# The sandbox does not start in a default container: run this image with compose.yaml's options.
+FROM node:24-bookworm-slim AS base
+
+FROM base AS build
+WORKDIR /opt/forge
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts --no-audit --no-fund
+COPY tsconfig.json app.yml LICENSE ./
+COPY src src
+RUN npm run build \
+  && chmod +x dist/cli/main.js \
+  && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
+  && rm -r src tsconfig.json
+
+FROM base
+
+# Sandboxed commands see /usr, so add here what your projects need to build, such as a compiler.
+# Debian withdraws superseded versions, so a pin would break the build.
+# hadolint ignore=DL3008
+RUN apt-get update \
+  && apt-get install -y --no-install-recommends \
+    bash bubblewrap ca-certificates git tini util-linux \
+  && rm -rf /var/lib/apt/lists/* \
+  && install -d -o node -g node -m 700 /var/lib/forge \
+  && ln -s /opt/forge/dist/cli/main.js /usr/local/bin/forge
+
+# Outside /usr, like the data, so that no sandboxed command sees it.
+COPY --from=build /opt/forge /opt/forge
+
+ENV HOST=0.0.0.0 PORT=3000 FORGE_DATA_DIR=/var/lib/forge
+# The base image's "node" user.
+USER 1000:1000
+WORKDIR /var/lib/forge
+VOLUME /var/lib/forge
+EXPOSE 3000
+
+# `forge start --role worker` serves nothing: turn this off for it.
+HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
+  CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PORT}/healthz`).then((it) => process.exit(it.ok ? 0 : 1))"]
+
+# With -s, tini also reaps when the engine's own init is process 1.
+ENTRYPOINT ["tini", "-s", "--", "forge"]
+CMD ["start"]

@@ -1,5 +1,5 @@
 # The sandbox does not start in a default container: run this image with compose.yaml's options.
-FROM node:24-bookworm-slim AS base
+FROM node:26-bookworm-slim AS base
 
 FROM base AS build
 WORKDIR /opt/forge

@@ -43,7 +43,7 @@ services:
     volumes:
       - postgres:/var/lib/postgresql/data
     healthcheck:
-      # Over TCP, because the first start runs a passing server on the socket alone.
+      # Over TCP, because the first start runs a temporary server on the socket alone.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=forge]
       interval: 5s
       start_period: 1m

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
 import type { Plan } from "../core/plan.js";
 import type { Criterion } from "../core/task.js";
+import { listSome } from "../core/words.js";
 import { mergeCriteria, type ProposedCriterion } from "./criteria.js";
 import {
   coveredBy,
   hasTooManyWildcards,
   isGlob,
   isInGitDirectory,
-  listPaths,
   normalisePath,
 } from "./paths.js";
 import type { Policy } from "./policy.js";
@@ -87,7 +87,7 @@ function checkPath(given: string, files: readonly string[], policy: Policy): Che
 
   const offLimits = covered.filter((file) => policy.refusal(file));
   if (offLimits.length === 0) return { ok: true, path };
-  const note = `${path} covers protected files, which must not change: ${listPaths(offLimits)}.`;
+  const note = `${path} covers protected files, which must not change: ${listSome(offLimits, 5)}.`;
   return { ok: true, path, note };
 }
 

@@ -36,9 +36,3 @@ export function coveredBy(entry: string): (path: string) => boolean {
   const matches = picomatch([glob, `${glob}/**`], { dot: true, nonegate: true });
   return (path) => literal(path) || matches(path);
 }
-
-/** "a, b, c and 7 more". */
-export function listPaths(paths: readonly string[], max = 5): string {
-  const shown = paths.slice(0, max).join(", ");
-  return paths.length > max ? `${shown} and ${paths.length - max} more` : shown;
-}

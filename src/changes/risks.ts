@@ -1,9 +1,10 @@
 import type { InspectedChange } from "../core/change.js";
 import type { Finding, Plan } from "../core/plan.js";
 import { REDACTED } from "../core/redact.js";
+import { listSome } from "../core/words.js";
 import { isChangeset, isLockfile, isSourcePath } from "./file-kinds.js";
 import type { HouseRules } from "./house-rules.js";
-import { coveredBy, listPaths } from "./paths.js";
+import { coveredBy } from "./paths.js";
 import { isTestPath } from "./test-path.js";
 
 const LARGE_CHANGE_LINES = 800;
@@ -55,7 +56,7 @@ function addsInlineTest({ path, added }: InspectedChange): boolean {
 }
 
 function noTests(source: string[]): Finding {
-  const message = `Code changed (${listPaths(source)}) but no test did. Add a test for it.`;
+  const message = `Code changed (${listSome(source, 5)}) but no test did. Add a test for it.`;
   return { kind: "no_tests", message };
 }
 

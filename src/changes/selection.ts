@@ -1,7 +1,8 @@
 import type { InspectedChange } from "../core/change.js";
 import type { CommitPlan, Finding, Plan } from "../core/plan.js";
+import { listSome } from "../core/words.js";
 import { clutterDetector } from "./clutter.js";
-import { coveredBy, listPaths, normalisePath } from "./paths.js";
+import { coveredBy, normalisePath } from "./paths.js";
 import type { Policy } from "./policy.js";
 
 interface SelectionInput {
@@ -30,8 +31,8 @@ export function selectChanges(
   const idle = paths.filter((path) => !changed.some(coveredBy(path)));
   if (idle.length > 0) {
     const message =
-      `There is no uncommitted change in ${listPaths(idle)}. ` +
-      `The changed files are: ${listPaths(changed, 20)}.`;
+      `There is no uncommitted change in ${listSome(idle, 5)}. ` +
+      `The changed files are: ${listSome(changed)}.`;
     return { ok: false, message };
   }
 

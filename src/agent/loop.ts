@@ -82,15 +82,13 @@ async function answerCalls(agent: Agent, conversation: Conversation): Promise<un
   const interrupted = open.some(({ started }) => started);
 
   for (const { call } of open) {
-    const signal = withinBudget(agent);
-
-    if (interrupted || signal.aborted) {
+    if (interrupted || agent.signal.aborted || timeLeft(agent) <= 0) {
       const text = "The run was interrupted, and this call had no effect. Repeat it if needed.";
       await tools.skip(call, failure("interrupted", text));
     } else if (recorder.state.waiting) {
       await tools.skip(call, failure("not_run", "The run paused for a person before this call."));
     } else {
-      await tools.call(call, signal);
+      await withinBudget(agent, (signal) => tools.call(call, signal));
     }
   }
 }
@@ -110,14 +108,16 @@ async function askModel(agent: Agent, conversation: Conversation): Promise<Endin
   await recorder.record({ type: "model_requested", model: model.name, messages: messages.length });
 
   const began = performance.now();
-  const result = await model.complete({
-    system,
-    tools,
-    messages,
-    cacheKey: agent.runId,
-    signal: withinBudget(agent),
-    onRetry: (retry) => recorder.record({ type: "model_retried", ...retry }),
-  });
+  const result = await withinBudget(agent, (signal) =>
+    model.complete({
+      system,
+      tools,
+      messages,
+      cacheKey: agent.runId,
+      signal,
+      onRetry: (retry) => recorder.record({ type: "model_retried", ...retry }),
+    }),
+  );
   const durationMs = Math.round(performance.now() - began);
 
   if (result.ok) {
@@ -138,9 +138,23 @@ async function askModel(agent: Agent, conversation: Conversation): Promise<Endin
   return { kind: "stopped", reason: "context", detail };
 }
 
-function withinBudget({ budget, recorder, signal }: Agent): AbortSignal {
-  const left = Math.ceil(remainingMs(budget, recorder.state.spent));
-  if (left <= 0) return AbortSignal.abort();
+/** Not `AbortSignal.timeout`: inside `AbortSignal.any`, Node 20 collects it before it fires. */
+async function withinBudget<Result>(
+  agent: Agent,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const clock = new AbortController();
+  // One more, since a timer can fire just before the log's clock agrees that the time is up.
+  const wait = Math.min(Math.max(timeLeft(agent), 0) + 1, LONGEST_TIMER_MS);
+  const timer = setTimeout(() => clock.abort(), wait);
 
-  return AbortSignal.any([signal, AbortSignal.timeout(Math.min(left, LONGEST_TIMER_MS))]);
+  try {
+    return await work(AbortSignal.any([agent.signal, clock.signal]));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function timeLeft({ budget, recorder }: Agent): number {
+  return remainingMs(budget, recorder.state.spent);
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Turn } from "../core/conversation.js";
 import type { Ending } from "../core/outcome.js";
 
@@ -39,11 +40,11 @@ function isMalformed({ reply, results }: Turn): boolean {
 }
 
 function repeats(turns: readonly Turn[]): number {
-  const signature = (turn: Turn | undefined): string | undefined =>
-    turn?.reply.calls.map((call) => `${call.name} ${call.arguments}`).join("\n");
+  const callsOf = ({ reply }: Turn): unknown[] =>
+    reply.calls.map((call) => [call.name, JSON.parse(call.arguments)]);
 
-  const last = signature(turns.at(-1));
-  return last ? streak(turns, (turn) => signature(turn) === last) : 0;
+  const last = turns.slice(-1).flatMap(callsOf);
+  return last.length > 0 ? streak(turns, (turn) => isDeepStrictEqual(callsOf(turn), last)) : 0;
 }
 
 function streak(turns: readonly Turn[], holds: (turn: Turn) => boolean): number {

@@ -12,7 +12,7 @@ export interface Conversation {
   tokens: number;
   /** Calls of the last reply that have no result yet, and whether each had been started. */
   open: Map<string, { call: ToolCall; started: boolean }>;
-  /** The replies since the conversation began or a person last spoke. */
+  /** The replies since a person last spoke, in this conversation and in those before it. */
   turns: Turn[];
 }
 
@@ -22,18 +22,21 @@ export interface Turn {
 }
 
 /** Errs on the high side, since code takes more tokens than prose. */
-export function guessTokens(text: string): number {
+function guessTokens(text: string): number {
   return Math.ceil(text.length / 3.5);
 }
 
-export function beginConversation(system: string, tools: ToolSpec[], text: string): Conversation {
+export function beginConversation(
+  { system, tools, text }: { system: string; tools: ToolSpec[]; text: string },
+  earlier: Conversation | undefined,
+): Conversation {
   return {
     system,
     tools,
     messages: [{ role: "user", text }],
     tokens: guessTokens(system + JSON.stringify(tools) + text),
     open: new Map(),
-    turns: [],
+    turns: earlier?.turns ?? [],
   };
 }
 

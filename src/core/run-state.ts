@@ -97,7 +97,7 @@ export function foldEvent(state: RunState, event: RunEvent): void {
 
   switch (event.type) {
     case "conversation_started":
-      state.conversation = beginConversation(event.system, event.tools, event.text);
+      state.conversation = beginConversation(event, state.conversation);
       break;
     case "message_received":
       foldMessage(state, event.message);

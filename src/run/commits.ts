@@ -1,5 +1,6 @@
 import { planCommit } from "../changes/commit-plan.js";
 import { cleanMessage } from "../changes/message.js";
+import type { InspectedChange } from "../core/change.js";
 import type { Commit, CommitPlan, Finding, Plan } from "../core/plan.js";
 import { headOf } from "../core/run-state.js";
 import type { Answer } from "../tools/runtime/capabilities.js";
@@ -17,8 +18,7 @@ export async function reviewCommit(
   paths?: readonly string[],
 ): Promise<Answer<{ plan: CommitPlan }>> {
   const { state } = session.recorder;
-  const inspected = await session.workspace.history.inspect(headOf(state).tree, tree);
-  const changes = await withoutBuildOutput(session, tree, inspected);
+  const changes = await withoutBuildOutput(session, tree, await inspectUncommitted(session, tree));
 
   // A merge is worth a commit even when git's own result needs no edit.
   const result =
@@ -42,6 +42,20 @@ export async function reviewCommit(
 
   const blockers = [...result.plan.blockers, ...unresolved];
   return { ok: true, plan: { ...result.plan, verdict: "blocked", blockers } };
+}
+
+/** A path that was in LFS at the start stays so, even if an earlier commit dropped its rule. */
+async function inspectUncommitted(
+  { workspace: { history }, recorder: { state } }: Session,
+  tree: string,
+): Promise<InspectedChange[]> {
+  const changes = await history.inspect(headOf(state).tree, tree);
+  const committed = state.commits.flatMap(({ paths }) => paths);
+  if (!committed.some((path) => path.endsWith(".gitattributes"))) return changes;
+
+  const sinceStart = await history.inspect(state.start.tree, tree);
+  const inLfs = new Set(sinceStart.filter(({ lfs }) => lfs).map(({ path }) => path));
+  return changes.map((change) => ({ ...change, lfs: change.lfs || inLfs.has(change.path) }));
 }
 
 /** Commits exactly the plan's files, from the plan's snapshot. The event is staged. */

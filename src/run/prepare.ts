@@ -50,10 +50,12 @@ async function restoreCheckout(session: WorkingSession): Promise<void> {
   if (project.build.length === 0) return;
 
   // A build that fails is the agent's to see, and may be the task itself.
-  const untouched = state.tree === state.start.tree;
   await measureUntilFailure(session, checkout, project.build);
 
+  // On a resume, only what git ignores is built anew: all else must be as the agent left it.
+  if (state.conversation || state.builtTree) return checkout.restore(state.tree);
+
   const built = await takeSnapshot(session);
-  if (built.ok && untouched) recorder.stage({ type: "checkout_built", tree: built.tree });
+  if (built.ok) recorder.stage({ type: "checkout_built", tree: built.tree });
   await recorder.record();
 }

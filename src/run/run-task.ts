@@ -35,11 +35,13 @@ async function workOrStop(session: Session): Promise<Ending> {
     const ending = await work(session);
     return ending.kind === "waiting" ? ending : ((await holdForApproval(session)) ?? ending);
   } catch (error) {
-    if (!(error instanceof StopRequest)) throw error;
+    // Ctrl-C also reaches the git process of the moment, so a stop can surface as its failure.
+    const stop = error instanceof StopRequest ? error : session.signal.reason;
+    if (!(stop instanceof StopRequest)) throw error;
 
     await session.recorder.record();
     await saveUnfinishedWork(session);
-    return { kind: "stopped", reason: "requested", detail: error.message };
+    return { kind: "stopped", reason: "requested", detail: stop.message };
   }
 }
 

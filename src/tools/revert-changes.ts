@@ -6,7 +6,8 @@ import { defineTool, MINUTE, refused, type Tool } from "./runtime/tool.js";
 export const revertChanges: Tool = defineTool({
   name: "revert_changes",
   description: "Undo uncommitted changes to these paths (default: all). New files are deleted.",
-  input: z.object({ paths: z.array(z.string()).optional() }),
+  // Strict, or a misspelt key or an empty path would undo everything.
+  input: z.strictObject({ paths: z.array(z.string().min(1)).optional() }),
   needs: ["changes"],
   effect: "write",
   timeoutMs: 3 * MINUTE,

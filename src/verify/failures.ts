@@ -17,7 +17,7 @@ const FAILING_TEST = [
 ];
 
 const ERROR_LINE = /error|fail|exception|panic/i;
-const NOISE = /^\s*(?:ok\b|✓|✔|#|>|at |npm (?:error|ERR!))/;
+const NOISE = /^\s*(?:$|ok\b|pass|✓|✔|#|>|at |npm (?:error|ERR!))/i;
 
 export function failingTests(output: string): string[] {
   const names = output
@@ -32,18 +32,30 @@ export function failingTests(output: string): string[] {
 export function failsTheSameWay(before: CommandRecord, after: CommandRecord): boolean {
   if (before.status !== after.status) return false;
 
-  const known = symptoms(before);
-  const found = symptoms(after);
+  if (before.failingTests.length > 0) {
+    // A runner that crashes before it can name any test has not failed in the old way.
+    const isOld = (test: string): boolean => before.failingTests.includes(test);
+    return after.failingTests.length > 0 && after.failingTests.every(isOld);
+  }
+  if (after.failingTests.length > 0) return false;
 
-  // A runner that crashes before it can name any test has not failed in the old way.
-  if (before.failingTests.length > 0 && after.failingTests.length === 0) return false;
-  return [...found].every((symptom) => known.has(symptom));
+  const known = symptoms(before.output);
+  return [...symptoms(after.output)].every(([line, times]) => times <= (known.get(line) ?? 0));
 }
 
-function symptoms({ failingTests, output }: CommandRecord): Set<string> {
-  if (failingTests.length > 0) return new Set(failingTests);
+/** How often each line occurs that speaks of an error or, if none does, each line at all. */
+function symptoms(output: string): Map<string, number> {
+  const lines = output.split("\n").filter((line) => !NOISE.test(line));
+  const errors = lines.filter((line) => ERROR_LINE.test(line));
+  const counts = new Map<string, number>();
 
-  // Line numbers, counts and timings differ between two runs of one failure.
-  const errors = output.split("\n").filter((line) => ERROR_LINE.test(line) && !NOISE.test(line));
-  return new Set(errors.map((line) => line.replace(/\d+/g, "0").replace(/\s+/g, " ").trim()));
+  for (const line of errors.length > 0 ? errors : lines) {
+    // Line numbers, counts and timings differ between two runs of one failure.
+    const shape = line
+      .replace(/\d[\d.]*/g, "0")
+      .replace(/\s+/g, " ")
+      .trim();
+    counts.set(shape, (counts.get(shape) ?? 0) + 1);
+  }
+  return counts;
 }

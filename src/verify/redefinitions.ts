@@ -3,6 +3,10 @@ import { isTestPath } from "../changes/test-path.js";
 import type { History } from "../workspace/workspace.js";
 import { parseManifest, scriptsRunBy } from "./manifest.js";
 
+const SHELL_SCRIPT = /(?:\.(?:ba)?sh|\/[\w-]+)$/;
+const PROGRAM = /\.(?:[cm]?[jt]s|py|rb)$/;
+const TOOLING = /^(?:scripts?|tools?|ci)\/|^(?:run[_-]?)?(?:check|lint|test|verify|build)[^/]*$/;
+
 export interface Redefinitions {
   /** One sentence each, for the head of the report. */
   notices: string[];
@@ -52,9 +56,10 @@ function defines(path: string, definition: string): boolean {
   if (path === ".npmrc") return /\bnpm\b/.test(definition);
   if (/^(?:GNU)?[Mm]akefile$/.test(path)) return /\bmake\b/.test(definition);
 
-  // A shell script that a check runs is part of the check. Tests and source are what it checks.
+  // A script that a check runs is part of the check. Tests and source are what it checks.
+  const isScript = SHELL_SCRIPT.test(path) || (PROGRAM.test(path) && TOOLING.test(path));
   const words = definition.split(/[\s;&|"']+/).map((word) => posix.normalize(word));
-  return /(?:\.(?:ba)?sh|\/[\w-]+)$/.test(path) && !isTestPath(path) && words.includes(path);
+  return isScript && !isTestPath(path) && words.includes(path);
 }
 
 function show(script: string | undefined): string {

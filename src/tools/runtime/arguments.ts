@@ -5,15 +5,22 @@ import type { Tool } from "./tool.js";
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
+/** These cost tokens in every request, and some providers refuse them. Forge checks them itself. */
+const UNSENT_KEYWORDS = [
+  "minimum",
+  "maximum",
+  "exclusiveMinimum",
+  "minLength",
+  "maxLength",
+  "additionalProperties",
+];
+
 /** The tool as the model sees it. */
 export function specOf({ name, description, input }: Tool): ToolSpec {
   const { $schema: _, ...parameters } = z.toJSONSchema(input, {
     io: "input",
-    // These cost tokens in every request, and some providers refuse them. Forge checks them itself.
     override: ({ jsonSchema }) => {
-      for (const bound of ["minimum", "maximum", "exclusiveMinimum", "minLength", "maxLength"]) {
-        delete jsonSchema[bound];
-      }
+      for (const keyword of UNSENT_KEYWORDS) delete jsonSchema[keyword];
     },
   });
 

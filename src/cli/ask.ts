@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import type { InboxMessage } from "../core/events.js";
-import type { Outcome, ReviewRequest } from "../core/outcome.js";
+import type { ReviewRequest } from "../core/outcome.js";
+import { currentCriteria, type RunState } from "../core/run-state.js";
 import { describeCriterion } from "../core/task.js";
 import { stripAnsi } from "../core/truncate.js";
 import { lines, paragraphs } from "../core/words.js";
@@ -9,7 +10,7 @@ type Reply = Pick<InboxMessage, "kind" | "text">;
 
 export interface Terminal {
   /** Undefined when the input has ended or the run is stopped, so nobody will answer. */
-  ask(request: ReviewRequest, outcome: Outcome): Promise<Reply | undefined>;
+  ask(request: ReviewRequest, state: RunState): Promise<Reply | undefined>;
   close(): void;
 }
 
@@ -19,10 +20,10 @@ export function openTerminal(signal: AbortSignal): Terminal {
   let input: AsyncIterator<string> | undefined;
 
   return {
-    async ask(request, outcome) {
+    async ask(request, state) {
       reader ??= createInterface({ input: process.stdin, signal });
       input ??= reader[Symbol.asyncIterator]();
-      process.stderr.write(`\n${stripAnsi(show(request, outcome))}\n\n`);
+      process.stderr.write(`\n${stripAnsi(show(request, state))}\n\n`);
 
       const question = request.stage === "question";
       for (;;) {
@@ -31,6 +32,8 @@ export function openTerminal(signal: AbortSignal): Terminal {
         );
 
         const { value, done } = await input.next();
+        // Only a person at a terminal has ended the prompt's line.
+        if (done || !process.stdin.isTTY) process.stderr.write("\n");
         if (done) return undefined;
 
         const text = value.trim();
@@ -47,12 +50,13 @@ function decision(text: string): Reply {
   return { kind: "reject", text: /^(?:n|no|reject)$/i.test(text) ? "" : text };
 }
 
-function show({ stage, summary, diff }: ReviewRequest, { plan, criteria }: Outcome): string {
+function show({ stage, summary, diff }: ReviewRequest, state: RunState): string {
+  const { plan } = state;
   if (stage !== "plan" || !plan) return paragraphs(summary, diff?.trimEnd());
 
   return paragraphs(
     summary,
     lines(`Plan: ${plan.summary}`, ...plan.edits.map(({ path, reason }) => `  ${path}: ${reason}`)),
-    lines("Criteria:", ...criteria.map((criterion) => `  ${describeCriterion(criterion)}`)),
+    lines("Criteria:", ...currentCriteria(state).map((it) => `  ${describeCriterion(it)}`)),
   );
 }

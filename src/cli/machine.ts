@@ -35,7 +35,7 @@ export async function prepareMachine(
   return createSandbox({ kind, registries, privatePaths: [dataDir, ...secretFiles] });
 }
 
-async function requireGit(): Promise<void> {
+export async function requireGit(): Promise<void> {
   const { stdout = "" } = await execa("git", ["--version"], { reject: false });
   const [major = 0, minor = 0] = /(\d+)\.(\d+)/.exec(stdout)?.slice(1).map(Number) ?? [];
   if (major > OLDEST_GIT[0] || (major === OLDEST_GIT[0] && minor >= OLDEST_GIT[1])) return;

@@ -23,7 +23,7 @@ import { listBranches } from "../workspace/remote.js";
 import type { History, Remote } from "../workspace/workspace.js";
 import { openTerminal } from "./ask.js";
 import { configAt, readTask } from "./local-input.js";
-import { NO_SANDBOX_WARNING, prepareMachine } from "./machine.js";
+import { NO_SANDBOX_WARNING, prepareMachine, requireGit } from "./machine.js";
 import { progressPrinter } from "./progress.js";
 
 export interface RunOptions {
@@ -41,6 +41,7 @@ const DEFAULT_IDENTITY = { name: "Forge", email: "forge@localhost" };
  */
 export async function runLocally(text: string | undefined, options: RunOptions): Promise<number> {
   const task = readTask(text, options.issueFile);
+  await requireGit();
   const repository = await describeLocalRepository(options.repo);
   const modelSettings = parseModelSettings(process.env);
   const settings = parseWorkSettings(process.env);
@@ -68,7 +69,7 @@ export async function runLocally(text: string | undefined, options: RunOptions):
 
     const config = await configAt(history, commit);
     const state = await startRun(log, history, task, await startAt(history, commit));
-    const redactor = createRedactor([modelSettings.apiKey ?? ""]);
+    const { redact } = createRedactor([modelSettings.apiKey ?? ""]);
 
     const outcome = await workWithTerminal({
       runId,
@@ -76,21 +77,26 @@ export async function runLocally(text: string | undefined, options: RunOptions):
       workspace,
       recorder: createRecorder(log, state, progressPrinter(process.stderr)),
       model: createModel(modelSettings),
-      redact: (value) => redactor.redact(value),
+      redact,
     });
 
     const branch = await leaveBranch(history, remote, task, outcome);
     const verified = isReady(outcome) && isVerified(outcome.work?.evidence);
-    const report = options.json
-      ? JSON.stringify({ verified, branch: branch ?? null, ...outcome }, null, 2)
-      : `\n${terminalReport(outcome, branch)}`;
+    const report = { verified, branch: branch ?? null, ...outcome };
 
-    console.log(redactor.redact(report));
+    console.log(
+      options.json ? asJson(report, redact) : `\n${redact(terminalReport(outcome, branch))}`,
+    );
     return verified && branch ? 0 : 1;
   } finally {
     await workspace.dispose();
     await rm(dataDir, { recursive: true, force: true });
   }
+}
+
+/** Each string is redacted by itself: a secret's end may not be found, and take syntax with it. */
+function asJson(report: object, redact: (text: string) => string): string {
+  return JSON.stringify(report, (_, it) => (typeof it === "string" ? redact(it) : it), 2);
 }
 
 /** Ctrl-C ends the run with its work saved. Questions and approvals are prompts. */
@@ -102,17 +108,30 @@ async function workWithTerminal(
   process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
 
   const terminal = openTerminal(stop.signal);
+  const { state } = context.recorder;
   const messages: InboxMessage[] = [];
-  const inbox = { read: async (afterId: number) => messages.slice(afterId) };
+
+  async function askIfWaiting(): Promise<void> {
+    if (!state.waiting || messages.length > state.messages.length) return;
+
+    const reply = await terminal.ask(state.waiting, state);
+    if (reply) messages.push({ ...reply, id: messages.length + 1, author: "The user" });
+    else stop.abort(new StopRequest("Stopped, because nobody answered."));
+  }
+
+  // Asking from here keeps the run's checkout, which a resume would have to set up again.
+  async function read(afterId: number): Promise<InboxMessage[]> {
+    await askIfWaiting();
+    stop.signal.throwIfAborted();
+    return messages.slice(afterId);
+  }
 
   try {
     for (;;) {
-      const outcome = await runTask({ ...context, inbox, signal: stop.signal });
+      const outcome = await runTask({ ...context, inbox: { read }, signal: stop.signal });
       if (outcome.ending.kind !== "waiting") return outcome;
 
-      const reply = await terminal.ask(outcome.ending.request, outcome);
-      if (reply) messages.push({ ...reply, id: messages.length + 1, author: "The user" });
-      else stop.abort(new StopRequest("Stopped, because nobody answered."));
+      await askIfWaiting();
     }
   } finally {
     terminal.close();

@@ -11,7 +11,7 @@ const MAX_REMARK = 6000;
 const MAX_THREAD = 16_000;
 const HUNK_LINES = 12;
 
-/** The end of the marker on a reply with which Forge reported a thread as addressed. */
+/** The end of the marker on a reply that reports a thread as addressed, but leaves it open. */
 export const ADDRESSED = ":addressed";
 
 export type NewItem = Omit<FeedbackItem, "id">;
@@ -39,10 +39,12 @@ export interface CollectedFeedback {
 export function collectFeedback(input: ReviewInput): CollectedFeedback {
   const { request, writers } = input;
   const byWriter = (remark: Remark): boolean => !remark.bot && writers.has(remark.author ?? "");
+  const isOrder = (remark: Remark): boolean =>
+    byWriter(remark) && (parseCommand(remark.body)?.name ?? "revise") === "revise";
   const isRequest = (remark: Remark): boolean => remark.id === request.comment.id;
 
   const open = input.threads.filter((it) => !it.resolved || it.comments.some(isRequest));
-  const threads = open.filter((it) => it.comments.some(byWriter) && !wasAddressed(it));
+  const threads = open.filter((it) => it.comments.some(isOrder) && !wasAddressed(it));
   const standing = standingRequests(input.reviews).filter(({ id }) => !input.answered.has(id));
   const reviews = standing.filter(byWriter);
 
@@ -67,6 +69,7 @@ export function collectFeedback(input: ReviewInput): CollectedFeedback {
       ...reviews.map(reviewItem),
     ],
     context: [
+      ...(covered.some(isRequest) ? [] : wordsAround(request)),
       ...open
         .filter((thread) => !threads.includes(thread))
         .map((thread) => ({
@@ -82,6 +85,14 @@ export function collectFeedback(input: ReviewInput): CollectedFeedback {
     ],
     covered: [request.comment.id, ...covered.map(({ id }) => id)],
   };
+}
+
+/** What stands before the command is not its text, but it may well explain it. */
+function wordsAround({ sender, comment, text }: ReviewInput["request"]): ContextBlock[] {
+  const whole = wording(comment);
+  const label = `Comment in which ${sender} (maintainer) gave the command`;
+
+  return whole && whole !== text ? [{ label, text: excerpt(whole, MAX_REMARK) }] : [];
 }
 
 export function numberItems(items: readonly NewItem[], taken = 0): FeedbackItem[] {
@@ -141,7 +152,9 @@ function reviewItem(review: Review): NewItem {
 function describeThread(thread: ReviewThread, byWriter: (remark: Remark) => boolean): string {
   const { path, line, startLine, outdated, hunk, comments } = thread;
   const range = startLine && startLine !== line ? `lines ${startLine}-${line}` : `line ${line}`;
-  const adoptedAt = comments.findLastIndex((it) => byWriter(it) && parseCommand(it.body));
+  const adoptedAt = comments.findLastIndex(
+    (it) => byWriter(it) && parseCommand(it.body)?.name === "revise",
+  );
 
   const conversation = comments.map((comment, index) => {
     const outsider = index < adoptedAt ? "a maintainer asks you to address this" : "context only";
@@ -167,7 +180,7 @@ function said({ body }: Remark): string {
 }
 
 /** What a remark says, apart from a `/forge` command in it. */
-function wording({ body }: Remark): string {
+function wording({ body }: Pick<Remark, "body">): string {
   return visibleText(body)
     .replace(/^ {0,3}\/forge +\w+/im, "")
     .trim();

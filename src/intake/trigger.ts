@@ -38,6 +38,7 @@ const commandTriggerSchema = z.object({
     id: z.string(),
     nodeId: z.string(),
     url: z.string(),
+    body: z.string(),
   }),
   /** Absent on a pull request. */
   issue: frozenIssueSchema.optional(),

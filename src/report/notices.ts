@@ -1,15 +1,17 @@
 // New comments about a run. Each mentions the requester, because an edit notifies nobody.
 import type { FeedbackAnswer, Outcome, ReviewRequest } from "../core/outcome.js";
 import type { FeedbackItem } from "../core/task.js";
-import { clip } from "../core/truncate.js";
+import { keepEnds } from "../core/truncate.js";
 import { paragraphs, shortSha } from "../core/words.js";
-import { fenced, inertBlock } from "./inert.js";
+import { code, fenced } from "./inert.js";
 import {
   accountSection,
+  block,
   checksTable,
   commandLog,
   concernsSection,
   criteriaSection,
+  fitted,
   folded,
   line,
   planText,
@@ -20,6 +22,8 @@ import {
 import { shortfall } from "./wording.js";
 
 const LONGEST_PATCH = 40_000;
+/** Of a whole comment. GitHub allows 65,536 characters. */
+const COMMENT_ROOM = 60_000;
 
 export const RETRY_HINT = "Comment `/forge retry` to try again.";
 
@@ -56,12 +60,13 @@ export function heldBackNotice(
   saved: { runId: string; patch: string },
 ): string {
   const { runId, patch } = saved;
+  const shown = patch.length <= LONGEST_PATCH ? fenced(patch, "diff") : "";
   const route = `The operator can download it from \`/api/runs/${runId}/patch\`.`;
 
   return paragraphs(
     `@${requester} ${reason}`,
     `Nothing was pushed. The work is saved as a patch. ${route}`,
-    patch.length <= LONGEST_PATCH && folded("The patch", fenced(patch, "diff")),
+    shown.length <= COMMENT_ROOM - reason.length && shown && folded("The patch", shown),
   );
 }
 
@@ -77,13 +82,18 @@ export function waitingNotice(requester: string, request: ReviewRequest, outcome
     );
   }
 
-  return paragraphs(
+  const lead = paragraphs(
     `@${requester} Forge waits for approval of this ${stage === "plan" ? "plan" : "diff"}.`,
     summary && quote(summary, 2000),
     stage === "plan" && plan && paragraphs(planText(plan), criteriaSection(criteria)),
     final && paragraphs(redefinitionWarning(work?.evidence), verdictLine(work?.evidence)),
     final && checksTable(work?.evidence),
-    diff !== undefined && fenced(diff || "No changes.", "diff"),
+  );
+  const showDiff = (most: number): string => fenced(keepEnds(diff || "No changes.", most), "diff");
+
+  return paragraphs(
+    lead,
+    diff !== undefined && fitted(COMMENT_ROOM - lead.length, showDiff),
     "Reply with `/forge approve`, or with `/forge reject` and your reason.",
   );
 }
@@ -92,6 +102,7 @@ export function waitingNotice(requester: string, request: ReviewRequest, outcome
 export function feedbackReply(
   { outcome, reply }: FeedbackAnswer,
   commit: string | undefined,
+  room = 4000,
 ): string {
   const lead = {
     addressed: commit && `Addressed in ${shortSha(commit)}.`,
@@ -99,10 +110,36 @@ export function feedbackReply(
     question: undefined,
   }[outcome];
 
-  return paragraphs(lead, inertBlock(clip(reply, 4000)));
+  return paragraphs(lead, block(reply, room));
 }
 
-/** An answer to an item that has no thread to reply in. */
-export function quotedReply(item: FeedbackItem, reply: string): string {
-  return paragraphs(`> ${line(item.summary)}`, reply);
+export interface Answered {
+  item: FeedbackItem;
+  answer: FeedbackAnswer;
+  commit: string | undefined;
+}
+
+/** The end of a revision, with the answers that have no thread to go in. `news` is Markdown. */
+export function revisedNotice(
+  requester: string,
+  news: string,
+  answers: readonly Answered[],
+): string {
+  const room = Math.min(4000, Math.floor(COMMENT_ROOM / 2 / Math.max(answers.length, 1)));
+  const replies = answers.map(({ item, answer, commit }) =>
+    paragraphs(`> ${line(item.summary, Math.min(room, 300))}`, feedbackReply(answer, commit, room)),
+  );
+
+  return paragraphs(`@${requester} ${news}`, ...replies);
+}
+
+/** What a revision did to the branch. `merging` names the base, if it conflicted. */
+export function revisionNews({ work }: Outcome, merging: string | undefined): string {
+  const base = merging && code(merging);
+  if (!work) return `Forge made no change.${base ? ` The conflicts with ${base} remain.` : ""}`;
+
+  const head = shortSha(work.head);
+  const { length } = work.commits;
+  const pushed = length === 1 ? `Pushed ${head}.` : `Pushed ${length} commits, up to ${head}.`;
+  return base ? `Merged ${base} in and resolved the conflicts. ${pushed}` : pushed;
 }

@@ -31,10 +31,20 @@ export interface PullFacts {
   /** Of the whole pull request, against its base. */
   changes: readonly FileChange[];
   runUrl?: string;
+  /** How many characters the report may take. */
+  room: number;
 }
 
 /** Describes the whole pull request as it is after the last round. */
-export function pullReport({ issue, requester, rounds, changes, runUrl }: PullFacts): PullReport {
+export function pullReport(facts: PullFacts): PullReport {
+  const whole = compose(facts, true);
+  return whole.summary.length + whole.proof.length <= facts.room ? whole : compose(facts, false);
+}
+
+function compose(
+  { issue, requester, rounds, changes, runUrl }: PullFacts,
+  detailed: boolean,
+): PullReport {
   const [first, ...revisions] = rounds;
   const latest = revisions.at(-1) ?? first;
   const evidence = latest.work?.evidence;
@@ -43,7 +53,10 @@ export function pullReport({ issue, requester, rounds, changes, runUrl }: PullFa
   // What an earlier round did to the checks, or risked, is still part of the pull request.
   const redefinitions = rounds.flatMap(({ work }) => work?.evidence?.redefinitions ?? []);
   const commits = rounds.flatMap(({ work }) => work?.commits ?? []);
-  const whole = { ...latest, work: latest.work && { ...latest.work, commits } };
+  const whole = {
+    ...latest,
+    work: latest.work && { ...latest.work, commits, changes: [...changes] },
+  };
   const spent = rounds.map((round) => round.spent).reduce(addSpending);
 
   return {
@@ -53,15 +66,16 @@ export function pullReport({ issue, requester, rounds, changes, runUrl }: PullFa
         `**This is a draft.** ${line(shortfall(latest) ?? "A criterion's check fails.", 600)}`,
       verdictLine(evidence),
       `${ready ? "Closes" : "Refs"} #${issue}`,
-      section("Plan", first.plan && planText(first.plan)),
-      section("Revisions", list(revisions.map(describeRevision))),
-      accountSection(...rounds.map(({ account }) => account)),
+      detailed && section("Plan", first.plan && planText(first.plan)),
+      detailed && section("Revisions", list(revisions.map(describeRevision))),
+      detailed && accountSection(...rounds.map(({ account }) => account)),
     ),
     proof: paragraphs(
-      criteriaSection(latest.criteria, { evidence }),
-      section("Checks that Forge ran", checksTable(evidence) || "None."),
+      detailed && criteriaSection(latest.criteria, latest),
+      detailed && section("Checks that Forge ran", checksTable(evidence) || "None."),
       concernsSection(whole),
-      changedFiles(changes),
+      !detailed && "The details do not fit here. Forge's status comments have them.",
+      detailed && changedFiles(changes),
       `${costWords(spent)}, with ${code(latest.model)}. Requested by @${requester}.` +
         (runUrl ? ` [The run](${runUrl}).` : ""),
       "To ask for changes, review as usual and comment `/forge revise`.",

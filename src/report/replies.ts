@@ -55,3 +55,7 @@ export const PAUSED =
 export const FORK_DECLINED =
   "Forge cannot work on this pull request, because its branch is in a fork and Forge never " +
   "pushes to one. A maintainer can push the branch to this repository and open a pull request from there.";
+
+export const NOTHING_TO_REVISE =
+  "There is nothing to revise: no maintainer has an open thread or a request for changes here, " +
+  "and the branch has no conflicts. Say what you want after `/forge revise`.";

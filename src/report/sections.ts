@@ -7,17 +7,37 @@ import type { Criterion } from "../core/task.js";
 import { clip, keepEnds } from "../core/truncate.js";
 import { bullets, count, duration, lines, paragraphs } from "../core/words.js";
 import { code, codeCell, fenced, inertBlock, inertLine } from "./inert.js";
-import { concerns, criterionWords, resultWords, roleWords, verdictOf } from "./wording.js";
+import {
+  answerWords,
+  concerns,
+  criterionWords,
+  resultWords,
+  roleWords,
+  verdictOf,
+} from "./wording.js";
 
 const LIST_ROOM = 6000;
 const LOG_ROOM = 9000;
+const MOST_ACCOUNTS = 6;
 
-export function line(text: string, most = 300): string {
-  return inertLine(clip(text, most));
+/** Escaping makes text longer, so it is the rendered length that must fit. */
+export function fitted(room: number, render: (most: number) => string): string {
+  for (let most = room; ; most = Math.floor(most * 0.8)) {
+    const text = render(most);
+    if (text.length <= room || most === 0) return text;
+  }
 }
 
-export function quote(text: string, most = 4000): string {
-  return inertBlock(clip(text, most)).replace(/^/gm, "> ");
+export function line(text: string, room = 300): string {
+  return fitted(room, (most) => inertLine(clip(text, most)));
+}
+
+export function block(text: string, room: number): string {
+  return fitted(room, (most) => inertBlock(clip(text, most)));
+}
+
+export function quote(text: string, room = 4000): string {
+  return fitted(room, (most) => inertBlock(clip(text, most)).replace(/^/gm, "> "));
 }
 
 export function folded(summary: string, content: string): string {
@@ -33,7 +53,7 @@ export function section(title: string, ...parts: (string | false | undefined)[])
 function bounded(rows: readonly string[], render: (rows: string[]) => string): string {
   let room = LIST_ROOM;
   const shown = rows.filter((row) => {
-    room -= row.length;
+    room -= row.length + "> - \n".length;
     return room >= 0;
   });
 
@@ -69,7 +89,7 @@ export function redefinitionWarning(evidence: Evidence | undefined): string {
 
 export function planText({ summary, edits, risks }: Plan): string {
   return paragraphs(
-    inertBlock(clip(summary, 2000)),
+    block(summary, 2000),
     list(edits.map(({ path, reason }) => `${code(clip(path, 200))}: ${line(reason)}`)),
     risks.length > 0 && `Risks that the model sees: ${line(risks.join(" "), 1500)}`,
   );
@@ -78,13 +98,18 @@ export function planText({ summary, edits, risks }: Plan): string {
 /** With `results`, each criterion also shows what its check came to. */
 export function criteriaSection(
   criteria: readonly Criterion[],
-  results?: { evidence: Evidence | undefined },
+  results?: Pick<Outcome, "work" | "answers">,
 ): string {
   const rows = criteria.map((criterion) => [
     criterion.id,
     line(criterion.text) + (criterion.origin === "agent" ? " *(added by Forge)*" : ""),
     criterion.check ? codeCell(clip(criterion.check, 300)) : "none",
-    ...(results ? [criterionWords(criterion, results.evidence)] : []),
+    ...(results
+      ? [
+          criterionWords(criterion, results.work?.evidence) +
+            answerWords(criterion, results.answers),
+        ]
+      : []),
   ]);
 
   const header = ["", "Criterion", "Check", ...(results ? ["Result"] : [])];
@@ -108,8 +133,10 @@ export function checksTable(evidence: Evidence | undefined): string {
 }
 
 export function commandLog({ command, output }: CommandRecord, room = LOG_ROOM): string {
-  const log = `$ ${clip(command, 300)}\n${keepEnds(output, Math.floor(room))}`;
-  return folded("Output", fenced(log, "text"));
+  const log = (most: number): string =>
+    fenced(`$ ${clip(command, Math.min(most, 300))}\n${keepEnds(output, most)}`, "text");
+
+  return folded("Output", fitted(Math.floor(room), log));
 }
 
 export function concernsSection(outcome: Outcome): string {
@@ -122,7 +149,7 @@ export function concernsSection(outcome: Outcome): string {
     list(found.map((concern) => line(concern, 500))),
     found.length > 0 &&
       reasons.length > 0 &&
-      `The model's reason: ${line(reasons.join(" "), 1000)}`,
+      `The model's reason: ${line([...new Set(reasons)].join(" "), 1000)}`,
   );
 }
 
@@ -136,8 +163,8 @@ export function changedFiles(changes: readonly FileChange[]): string {
 }
 
 export function accountSection(...accounts: string[]): string {
-  const room = Math.floor(6000 / Math.max(accounts.length, 1));
-  const quotes = accounts.filter((text) => text.trim()).map((text) => quote(text, room));
+  const latest = accounts.filter((text) => text.trim()).slice(-MOST_ACCOUNTS);
+  const quotes = latest.map((text) => quote(text, Math.floor(6000 / latest.length)));
 
   return section("The model's account (Forge has not checked it)", ...quotes);
 }

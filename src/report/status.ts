@@ -45,7 +45,7 @@ export function finishedStatus(headline: string, outcome: Outcome): string {
     headline,
     work && verdictLine(work.evidence),
     section("Plan", plan && planText(plan)),
-    criteriaSection(criteria, work && { evidence: work.evidence }),
+    criteriaSection(criteria, work || outcome.answers.length > 0 ? outcome : undefined),
     section("Checks that Forge ran", checksTable(work?.evidence)),
     concernsSection(outcome),
     `${costWords(spent)}.`,

@@ -1,6 +1,7 @@
 // The sentences that GitHub and the terminal share. They are plain text, and hold no user's words.
+import { isTestPath } from "../changes/test-path.js";
 import type { CheckResult, Evidence } from "../core/evidence.js";
-import type { Outcome, Spending } from "../core/outcome.js";
+import type { FeedbackAnswer, Outcome, Spending } from "../core/outcome.js";
 import type { Criterion } from "../core/task.js";
 import { count, duration, shortSha } from "../core/words.js";
 
@@ -56,6 +57,14 @@ export function criterionWords({ id, check }: Criterion, evidence: Evidence | un
   return result ? resultWords(result) : check ? "not run" : "not checked";
 }
 
+/** For a criterion that stands for a feedback item, what the model said of that item. */
+export function answerWords({ text }: Criterion, answers: readonly FeedbackAnswer[]): string {
+  const answer = answers.find(({ id }) => text.startsWith(`${id}: `));
+  const words = { addressed: "says it is done", declined: "declined it", question: "replied" };
+
+  return answer ? `; the model ${words[answer.outcome]}` : "";
+}
+
 /** Why the work is unfinished, if it is. */
 export function shortfall({ ending }: Outcome): string | undefined {
   return ending.kind === "stopped" || ending.kind === "failed" ? ending.detail : undefined;
@@ -90,7 +99,11 @@ export function addSpending(a: Spending, b: Spending): Spending {
 
 /** What a reviewer should look at, from Forge's own review of each commit. May hold paths. */
 export function concerns({ work, notes }: Outcome): string[] {
-  const risks = work?.commits.flatMap((commit) => commit.risks.map(({ message }) => message)) ?? [];
+  // One commit's lack of tests is no concern if another brings them.
+  const tested = work?.changes.some(({ path, status }) => status !== "deleted" && isTestPath(path));
+  const risks = (work?.commits ?? [])
+    .flatMap((commit) => commit.risks)
+    .flatMap(({ kind, message }) => (tested && kind === "no_tests" ? [] : message));
 
   // A finding's first sentence says what was seen. The rest tells the model what to do.
   return [...new Set(risks.map((message) => message.replace(/(?<=\.) .*/s, ""))), ...notes];

@@ -104,7 +104,7 @@ function commandTrigger(
   { id, node_id, html_url, body }: CommentPayload,
 ): CommandTrigger | undefined {
   const command = parseCommand(body);
-  const comment = { kind, id: String(id), nodeId: node_id, url: html_url };
+  const comment = { kind, id: String(id), nodeId: node_id, url: html_url, body: body ?? "" };
 
   return command && { type: "command", ...origin, number, command, comment };
 }

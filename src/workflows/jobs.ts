@@ -30,3 +30,8 @@ export function enqueueRun(store: Store, tx: Db, run: Run): Promise<void> {
 export function commentKey(purpose: string, cause: string): string {
   return `${purpose}:${createHash("sha256").update(cause).digest("hex").slice(0, 16)}`;
 }
+
+/** The purpose of the comment that shows the request at this place in a run's log. */
+export function waitPurpose(seq: number): string {
+  return `wait-${seq}`;
+}

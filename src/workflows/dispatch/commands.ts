@@ -8,6 +8,7 @@ import { latestPullRequestForIssue } from "../../store/pull-requests.js";
 import { latestRunFor, type Run } from "../../store/runs.js";
 import { stateOf } from "../history.js";
 import { requestOf } from "../request.js";
+import { answerWait } from "./answer.js";
 import { type Dispatch, loadConfig, reply, senderMayAct } from "./context.js";
 import { alreadyOpen, openPullFor, startIssueRun } from "./issue.js";
 import { revise } from "./revise.js";
@@ -91,28 +92,6 @@ async function workOnIssue(
   await startIssueRun(dispatch, issue, loaded.config, text);
 }
 
-/** The log, not the run's row, says whether it waits: the request is posted before the row changes. */
-async function answerWait(
-  dispatch: Commanded,
-  kind: "approve" | "reject" | "answer",
-  text: string,
-): Promise<void> {
-  const run = await liveRunFor(dispatch);
-  const waiting = run && (await stateOf(dispatch.store.db, run.id))?.waiting;
-
-  if (kind === "answer" && !text)
-    return reply(dispatch, "Write your answer after `/forge answer`.");
-  if (!run || !waiting) return reply(dispatch, "No run here is waiting for a reply.");
-
-  if (kind === "approve" && dispatch.receivedAt.getTime() < Date.parse(waiting.at)) {
-    return reply(
-      dispatch,
-      "That approval is older than what Forge now shows. Look again, then approve.",
-    );
-  }
-  await sendToRun(dispatch, run.id, { kind, text });
-}
-
 async function stop(dispatch: Commanded): Promise<void> {
   const run = await latestRunHere(dispatch);
   if (!run || run.state === "finished") return reply(dispatch, "No run is live here.");
@@ -132,6 +111,9 @@ async function retry(dispatch: Commanded): Promise<void> {
   if (run?.result === "unpublished") {
     const loaded = await loadConfig(dispatch.client);
     return loaded.ok ? requeueRun(dispatch, run) : reply(dispatch, loaded.why);
+  }
+  if (run?.result === "published" && !trigger.issue) {
+    return reply(dispatch, "The last run finished its work. To ask for more, use `/forge revise`.");
   }
   if (!run && !trigger.issue) return reply(dispatch, "Forge has not run here yet.");
 

@@ -1,25 +1,21 @@
-import { journalOf } from "../../agent/journal.js";
-import type { ContextBlock, Criterion } from "../../core/task.js";
-import { keepEnds } from "../../core/truncate.js";
-import { bullets } from "../../core/words.js";
-import { getIssue } from "../../github/issues.js";
 import type { PullRequest } from "../../github/pulls.js";
-import { canWrite, findWriters } from "../../github/repository.js";
+import { findWriters } from "../../github/repository.js";
 import { listReviews, listThreads } from "../../github/reviews.js";
 import { type CollectedFeedback, collectFeedback, numberItems } from "../../intake/feedback.js";
-import { issueBackground, linkedIssue, reviseTask } from "../../intake/revise.js";
+import { reviseTask } from "../../intake/revise.js";
 import type { CommandTrigger } from "../../intake/trigger.js";
 import { peoplesText } from "../../report/pull-body.js";
 import { FORK_DECLINED } from "../../report/replies.js";
 import { feedbackOnPull } from "../../store/feedback.js";
 import { listMessages } from "../../store/inbox.js";
+import { findPullRequest } from "../../store/pull-requests.js";
 import { latestRunFor, liveRunOnBranch, type Run } from "../../store/runs.js";
-import { roundsOn } from "../history.js";
 import { requestOf } from "../request.js";
+import { background } from "./background.js";
 import { type Dispatch, loadConfig, reply } from "./context.js";
 import { queueRun, sendToRun } from "./runs.js";
 
-const JOURNAL_ROOM = 8000;
+const FINISH_DRAFT = "Finish the work that this draft began.";
 
 /** Starts a run on the pull request's feedback, or hands the feedback to the run that is live. */
 export async function revise(
@@ -33,8 +29,11 @@ export async function revise(
   if (refusal) return reply(dispatch, refusal);
   if (await isCovered(dispatch, pull)) return;
 
-  const feedback = await gatherFeedback(dispatch, pull, text);
   const live = await liveRunOnBranch(store.db, trigger.repository.id, pull.head);
+  const own = await findPullRequest(store.db, trigger.repository.id, pull.number);
+  const unfinished = !live && pull.draft && own?.openedAsDraft;
+
+  const feedback = await gatherFeedback(dispatch, pull, text || (unfinished ? FINISH_DRAFT : ""));
   if (live && (await steer(dispatch, live, feedback, text))) return;
 
   const loaded = await loadConfig(client);
@@ -113,44 +112,16 @@ async function steer(
   const known = [...request.task.feedback, ...messages.flatMap((it) => it.feedback ?? [])];
 
   // A thread that has grown since is a new item, so that no reviewer's word is lost.
-  const fresh = feedback.items.filter(
-    (item) => item.ref && !known.some((it) => it.text === item.text),
+  const fresh = feedback.items.filter((item) =>
+    item.ref ? !known.some((it) => it.text === item.text) : run.kind === "revise",
   );
 
   return sendToRun(dispatch, run.id, {
     kind: "instruction",
-    text: text || "Address the review feedback.",
+    text: (fresh.length === 0 && text) || "Address the review feedback.",
     feedback: numberItems(fresh, known.length),
     covered: feedback.covered,
     // Only a revise run can answer threads.
     deferred: run.kind !== "revise" && fresh.length > 0,
   });
-}
-
-/** The criteria that the pull request must go on meeting, and what is known of how it came about. */
-export async function background(
-  { store, client, trigger }: Dispatch,
-  pull: PullRequest,
-): Promise<{ inherited: Criterion[]; background: ContextBlock[] }> {
-  const rounds = await roundsOn(store.db, trigger.repository.id, pull.head);
-  const journal = keepEnds(bullets(rounds.flatMap(journalOf)), JOURNAL_ROOM);
-  const earlier = journal ? [{ label: "Journal of earlier runs", text: journal }] : [];
-
-  // Forge's own pull request has its issue as it was authorised, and a check for each criterion.
-  const origin = rounds.find(({ task, pushed }) => task.kind === "issue" && pushed);
-  if (origin?.outcome) {
-    const latest = rounds.findLast(({ pushed }) => pushed?.branch === pull.head)?.outcome;
-    const inherited = origin.outcome.criteria.map(
-      (criterion) => latest?.criteria.find(({ id }) => id === criterion.id) ?? criterion,
-    );
-    return { inherited, background: [...origin.task.context.slice(0, 1), ...earlier] };
-  }
-
-  const number = linkedIssue(pull.body);
-  const issue = number === undefined ? undefined : await getIssue(client, number);
-  if (number === undefined || !issue) return { inherited: [], background: earlier };
-
-  const trusted = issue.author !== null && (await canWrite(client, issue.author));
-  const linked = issueBackground(number, { ...issue, trusted });
-  return { ...linked, background: [...linked.background, ...earlier] };
 }

@@ -34,20 +34,20 @@ export interface Started extends Attempt {
   recorder: Recorder;
 }
 
-/** Resumes the run from its log if it has one. Only otherwise is `begin` asked where to start. */
-export async function startOrResume(
-  attempt: Attempt,
-  begin: () => Promise<{ task: Task; start: Start }>,
-): Promise<Started> {
+export async function begin(attempt: Attempt, task: Task, start: Start): Promise<Started> {
+  const { store, run, workspace } = attempt;
+  const log = openEventLog(store, run.id, run.attempt);
+  const state = await startRun(log, workspace.history, task, start);
+
+  return { ...attempt, recorder: createRecorder(log, state, showProgress(attempt)) };
+}
+
+/** Takes the run up where its log ends. Undefined if it has not begun. */
+export async function resume(attempt: Attempt): Promise<Started | undefined> {
   const { store, run, workspace } = attempt;
   const log = openEventLog(store, run.id, run.attempt);
   const saved = foldEvents(await log.read());
-
-  if (!saved) {
-    const { task, start } = await begin();
-    const state = await startRun(log, workspace.history, task, start);
-    return { ...attempt, recorder: createRecorder(log, state, showProgress(attempt)) };
-  }
+  if (!saved) return undefined;
 
   for (const commit of new Set([...parentsOf(saved.start), saved.start.rulesCommit])) {
     if (!(await workspace.ensureCommit(await attempt.client.remote("read"), commit))) {

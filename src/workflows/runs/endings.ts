@@ -14,8 +14,10 @@ import {
 import { line } from "../../report/sections.js";
 import { finishedStatus, workingStatus } from "../../report/status.js";
 import type { PushResult } from "../../workspace/workspace.js";
+import { waitPurpose } from "../jobs.js";
 import type { RunResult } from "../request.js";
 import type { Started } from "./attempt.js";
+import type { Voice } from "./voice.js";
 
 export type Conclusion = RunResult | "waiting";
 
@@ -26,6 +28,9 @@ const PUSH_REFUSALS: Record<(PushResult & { ok: false })["reason"], string> = {
   denied: "GitHub refused the push. Check that the App still has write access to contents.",
   unreachable: "The push did not reach GitHub.",
 };
+
+const MERGE_BY_HAND =
+  "That change comes from the base branch. Merge the base in yourself, then comment `/forge revise`.";
 
 /** Ends a run that waits or was stopped. Undefined when its work may be published. */
 export async function endWithoutPublishing(
@@ -55,7 +60,7 @@ async function endWaiting(
     const headline = "**Waiting for a maintainer.** See Forge's comment below.";
     await voice.show(workingStatus(headline, state.plan, currentCriteria(state)));
     await voice.notify(
-      `wait-${state.waiting.seq}`,
+      waitPurpose(state.waiting.seq),
       waitingNotice(run.requester, state.waiting, outcome),
     );
   }
@@ -71,9 +76,19 @@ export async function endStopped(
 
   if (outcome.work) await holdBack(started, outcome, line(why));
   else {
-    await voice.show(finishedStatus(`**Stopped.** ${line(why)}`, outcome));
+    await voice.show(finishedStatus(`**No change.** ${line(why)}`, outcome));
     await voice.notify("end", `@${run.requester} ${line(why)} Forge had made no change.`);
   }
+  return "stopped";
+}
+
+export async function endBeforeStart(
+  voice: Voice,
+  requester: string,
+  why: string,
+): Promise<Conclusion> {
+  await voice.show(`**No change.** ${line(why)}`);
+  await voice.notify("end", `@${requester} ${line(why)} Forge had not begun.`);
   return "stopped";
 }
 
@@ -98,7 +113,7 @@ export async function endPushRefused(
   const why = paragraphs(
     PUSH_REFUSALS[reason],
     detail && fenced(detail.slice(0, 2000)),
-    RETRY_HINT,
+    reason === "workflows" && started.recorder.state.start.merge ? MERGE_BY_HAND : RETRY_HINT,
   );
 
   await holdBack(started, outcome, why);

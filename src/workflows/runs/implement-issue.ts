@@ -2,31 +2,24 @@ import { pullRequestTitle } from "../../changes/message.js";
 import { isReady, type Outcome, type Work } from "../../core/outcome.js";
 import { openPullOnce } from "../../github/pulls.js";
 import { draftNotice } from "../../report/notices.js";
-import { newPullBody } from "../../report/pull-body.js";
-import { pullReport } from "../../report/pull-request.js";
+import { newPullBody, roomBeside } from "../../report/pull-body.js";
 import { finishedStatus } from "../../report/status.js";
 import { houseRulesAt } from "../../run/session.js";
 import { replayOnto, startAt } from "../../run/start.js";
 import { recordPullRequest } from "../../store/pull-requests.js";
-import { type Attempt, doTheWork, requireHead, type Started, startOrResume } from "./attempt.js";
+import { type Attempt, begin, doTheWork, requireHead, resume, type Started } from "./attempt.js";
 import {
   type Conclusion,
   endPushRefused,
   endWithoutChange,
   endWithoutPublishing,
 } from "./endings.js";
+import { redactedReport } from "./pull-report.js";
 import { pushWork } from "./push.js";
 
 /** From a labelled issue to its pull request. */
 export async function implementIssue(attempt: Attempt): Promise<Conclusion> {
-  const { request, workspace, run } = attempt;
-  const { base, repository, task } = request;
-
-  const started = await startOrResume(attempt, async () => {
-    const rules = await requireHead(attempt, repository.defaultBranch);
-    const commit = base === repository.defaultBranch ? rules : await requireHead(attempt, base);
-    return { task, start: await startAt(workspace.history, commit, rules) };
-  });
+  const started = (await resume(attempt)) ?? (await beginOnBase(attempt));
 
   for (;;) {
     const outcome = await doTheWork(started);
@@ -35,13 +28,21 @@ export async function implementIssue(attempt: Attempt): Promise<Conclusion> {
     if (early) return early;
     if (!outcome.work) return endWithoutChange(started, outcome);
 
-    const push = await pushWork(started, outcome.work.head, run.branch);
+    const push = await pushWork(started, outcome.work.head, started.run.branch);
     if (push.ok) return openPullRequest(started, outcome, outcome.work);
 
     // GitHub also refuses a new branch when the base's workflows have changed since it began.
     const mended = push.reason === "workflows" && (await catchUpWithBase(started));
     if (!mended) return endPushRefused(started, outcome, push);
   }
+}
+
+async function beginOnBase(attempt: Attempt): Promise<Started> {
+  const { base, repository, task } = attempt.request;
+  const rules = await requireHead(attempt, repository.defaultBranch);
+  const commit = base === repository.defaultBranch ? rules : await requireHead(attempt, base);
+
+  return begin(attempt, task, await startAt(attempt.workspace.history, commit, rules));
 }
 
 async function catchUpWithBase(started: Started): Promise<boolean> {
@@ -62,7 +63,14 @@ async function openPullRequest(
   const draft = !isReady(outcome);
 
   const rules = await houseRulesAt(workspace.history, recorder.state.start.rulesCommit);
-  const report = pullReport({ issue, requester, rounds: [outcome], changes: work.changes });
+  const template = rules.pullRequestTemplate?.text;
+  const report = redactedReport(started, {
+    issue,
+    requester,
+    rounds: [outcome],
+    changes: work.changes,
+    room: roomBeside(template),
+  });
   const messages = work.commits.map(({ message }) => message);
 
   const { number, url } = await openPullOnce(client, {
@@ -70,7 +78,7 @@ async function openPullRequest(
     sha: work.head,
     base: request.base,
     title: pullRequestTitle(messages, request.task.goal),
-    body: newPullBody(report, rules.pullRequestTemplate?.text),
+    body: newPullBody(report, template),
     draft,
   });
   await recordPullRequest(store.db, {

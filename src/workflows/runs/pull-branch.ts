@@ -2,12 +2,11 @@
 import type { Start } from "../../core/events.js";
 import { isReady, type Outcome } from "../../core/outcome.js";
 import type { Task } from "../../core/task.js";
-import { keepEnds } from "../../core/truncate.js";
+import { clip, keepEnds } from "../../core/truncate.js";
 import { listSome, paragraphs } from "../../core/words.js";
 import { getPull } from "../../github/pulls.js";
 import { code } from "../../report/inert.js";
 import { RETRY_HINT, shortfallLine } from "../../report/notices.js";
-import { line } from "../../report/sections.js";
 import { finishedStatus } from "../../report/status.js";
 import { replayOnto, startAt } from "../../run/start.js";
 import { type Attempt, doTheWork, fetchHead, requireHead, type Started } from "./attempt.js";
@@ -25,7 +24,7 @@ const DIFF_ROOM = 30_000;
 const MOST_REPLAYS = 5;
 
 /** Starts at the pull request's head, with its diff. If it conflicts with its base, that is merged in. */
-export async function beginOnPull(attempt: Attempt): Promise<{ task: Task; start: Start }> {
+export async function startOfPull(attempt: Attempt): Promise<{ task: Task; start: Start }> {
   const { request, run } = attempt;
   const { history } = attempt.workspace;
   const { defaultBranch } = request.repository;
@@ -52,10 +51,9 @@ export async function beginOnPull(attempt: Attempt): Promise<{ task: Task; start
  * that outcome. Every other ending has been reported when this returns its conclusion.
  */
 export async function workOnPull(started: Started): Promise<Outcome | Conclusion> {
-  const { client, run, recorder, workspace } = started;
-
   for (let replays = 0; ; replays++) {
     const outcome = await doTheWork(started);
+    if (await hasLanded(started, outcome)) return outcome;
 
     const early = await endWithoutPublishing(started, outcome);
     if (early) return early;
@@ -63,36 +61,55 @@ export async function workOnPull(started: Started): Promise<Outcome | Conclusion
     if (!outcome.work) return endWithoutChange(started, outcome);
     if (!isReady(outcome)) return setAside(started, outcome, outcome.work.head);
 
-    const head = await fetchHead(started, run.branch);
-    if (
-      head &&
-      (await workspace.history.mergeBase(head, outcome.work.head)) === outcome.work.head
-    ) {
-      // The push landed just before a crash.
-      await recorder.record({ type: "pushed", commit: outcome.work.head, branch: run.branch });
-      return outcome;
-    }
-
-    const pull = await getPull(client, run.subject);
-    if (!pull.open || !head) {
-      return endStopped(
-        started,
-        outcome,
-        `Stopped, because the pull request was ${pull.merged ? "merged" : "closed"}.`,
-      );
-    }
-
-    // Compared before pushing, because git would let a push undo a force-push that only rewinds.
-    if (head === recorder.state.start.commit) {
-      const push = await pushWork(started, outcome.work.head, run.branch);
-      if (push.ok) return outcome;
-      if (push.reason !== "moved" || replays >= MOST_REPLAYS)
-        return endPushRefused(started, outcome, push);
-    } else {
-      const why = await follow(started, head, replays);
-      if (why) return holdBack(started, outcome, paragraphs(why, RETRY_HINT)).then(() => "stopped");
-    }
+    const result = await land(started, outcome, outcome.work.head, replays);
+    if (result !== "again") return result;
   }
+}
+
+/** Whether an earlier attempt pushed this work, even if it died before it could log that. */
+async function hasLanded(started: Started, outcome: Outcome): Promise<boolean> {
+  const { run, recorder, workspace } = started;
+  const commit = isReady(outcome) && outcome.work?.head;
+  if (recorder.state.pushed?.branch === run.branch) return true;
+  if (!commit || run.attempt === 1) return false;
+
+  const head = await fetchHead(started, run.branch);
+  if (!head || (await workspace.history.mergeBase(head, commit)) !== commit) return false;
+
+  await recorder.record({ type: "pushed", commit, branch: run.branch });
+  return true;
+}
+
+/** Pushes verified work, unless the pull request has closed or its branch has moved. */
+async function land(
+  started: Started,
+  outcome: Outcome,
+  commit: string,
+  replays: number,
+): Promise<Outcome | Conclusion | "again"> {
+  const { client, run, recorder } = started;
+
+  const pull = await getPull(client, run.subject);
+  const head = pull.open && (await fetchHead(started, run.branch));
+  if (!head) {
+    const fate = pull.merged ? "merged" : "closed";
+    return endStopped(started, outcome, `Stopped, because the pull request was ${fate}.`);
+  }
+
+  // Compared before pushing, because git would let a push undo a force-push that only rewinds.
+  if (head !== recorder.state.start.commit) {
+    const why = await follow(started, head, replays);
+    if (!why) return "again";
+
+    await holdBack(started, outcome, paragraphs(why, RETRY_HINT));
+    return "stopped";
+  }
+
+  const push = await pushWork(started, commit, run.branch);
+  if (push.ok) return outcome;
+
+  const lostRace = push.reason === "moved" && replays < MOST_REPLAYS;
+  return lostRace ? "again" : endPushRefused(started, outcome, push);
 }
 
 /** Replays the work on the branch's new head. Returns why not, if it cannot. */
@@ -105,7 +122,10 @@ async function follow(
 
   const conflicts = await replayOnto(recorder, workspace.history, head);
   return conflicts.length > 0
-    ? `The branch moved during the run, and the new commits conflict with Forge's in ${line(listSome(conflicts, 10))}.`
+    ? `The branch moved during the run, and the new commits conflict with Forge's in ${listSome(
+        conflicts.map((path) => code(clip(path, 200))),
+        10,
+      )}.`
     : undefined;
 }
 

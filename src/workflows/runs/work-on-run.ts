@@ -1,17 +1,13 @@
-import { messageOf, StopRequest, SupersededError } from "../../core/errors.js";
-import { paragraphs } from "../../core/words.js";
-import { GitHubError } from "../../github/transport.js";
-import { RETRY_HINT } from "../../report/notices.js";
-import { line } from "../../report/sections.js";
+import { StopRequest, SupersededError } from "../../core/errors.js";
 import type { ActiveJob } from "../../store/jobs.js";
 import type { Store } from "../../store/open.js";
 import { claimRun, getRun, type Run, settleRun } from "../../store/runs.js";
-import { RemoteError } from "../../workspace/remote.js";
 import { stateOf } from "../history.js";
 import { requestOf } from "../request.js";
 import type { Services } from "../services.js";
 import { CannotContinue } from "./cannot-continue.js";
-import type { Conclusion } from "./endings.js";
+import { type Conclusion, endBeforeStart } from "./endings.js";
+import { giveUpOrThrow, isOutage } from "./failure.js";
 import { implementIssue } from "./implement-issue.js";
 import { revisePull } from "./revise-pull.js";
 import { settle } from "./settle.js";
@@ -20,8 +16,6 @@ import { voiceOf } from "./voice.js";
 const STOP_POLL_MS = 500;
 /** Attempts that died with their worker, before the run is given up. */
 const MOST_CRASHES = 5;
-/** Attempts that an unexpected error may cost. It could be a bug, which no retry mends. */
-const MOST_ERRORS = 3;
 
 /** One job of the `runs` queue. When this throws, the queue tries again and the run resumes. */
 export async function workOnRun(shared: Services, job: ActiveJob<"runs">): Promise<void> {
@@ -62,6 +56,11 @@ async function attemptRun(
 
   const request = requestOf(run);
   const client = await services.github.open(request.repository);
+  const voice = voiceOf(services, client, run);
+  if (run.stopReason && !(await stateOf(services.store.db, run.id))) {
+    return endBeforeStart(voice, run.requester, run.stopReason);
+  }
+
   const workspace = await services.workspaces.open({
     repositoryKey: run.repositoryId,
     runId: run.id,
@@ -71,7 +70,6 @@ async function attemptRun(
 
   try {
     const signal = AbortSignal.any([shutdown, stop.signal]);
-    const voice = voiceOf(services, client, run);
     const attempt = { ...services, run, request, client, voice, workspace, signal };
 
     return await (run.kind === "issue" ? implementIssue(attempt) : revisePull(attempt));
@@ -93,50 +91,4 @@ function watchStopFlag(store: Store, run: Run): { signal: AbortSignal; end(): vo
   const timer = setInterval(() => getRun(store.db, run.id).then(look, () => {}), STOP_POLL_MS);
 
   return { signal: controller.signal, end: () => clearInterval(timer) };
-}
-
-function isOutage(error: unknown): boolean {
-  return error instanceof GitHubError && error.transient;
-}
-
-async function giveUpOrThrow(
-  services: Services,
-  run: Run,
-  job: ActiveJob<"runs">,
-  error: unknown,
-): Promise<Conclusion> {
-  if (error instanceof SupersededError || job.signal.aborted) throw error;
-
-  const final =
-    error instanceof CannotContinue || (error instanceof GitHubError && !error.transient);
-  const worthRetrying = !final && (isOutage(error) || run.crashes + 1 < MOST_ERRORS);
-  if (worthRetrying && !job.lastTry) throw error;
-
-  services.log.error({ err: error }, "Run failed");
-  await explainFailure(services, run, error).catch((failure: unknown) => {
-    if (isOutage(failure) && !job.lastTry) throw failure;
-    services.log.error(`The failure could not be reported on GitHub. ${messageOf(failure)}`);
-  });
-
-  // Work that the log holds can go on from there.
-  const state = await stateOf(services.store.db, run.id);
-  const resumable = state && (state.outcome?.work || !(error instanceof CannotContinue));
-  return resumable ? "unpublished" : "failed";
-}
-
-async function explainFailure(services: Services, run: Run, error: unknown): Promise<void> {
-  // Other errors can quote queries and paths, which belong in the operator's log alone.
-  const fitToShow = [CannotContinue, GitHubError, RemoteError].some(
-    (type) => error instanceof type,
-  );
-  const why = fitToShow
-    ? line(messageOf(error), 800)
-    : `Forge met an internal error. The operator's log has it under run ${run.id}.`;
-
-  const voice = voiceOf(services, await services.github.open(requestOf(run).repository), run);
-  await voice.notify(
-    "failure",
-    paragraphs(`@${run.requester} Forge could not go on. ${why}`, RETRY_HINT),
-  );
-  await voice.show(`**Failed.** ${why}`);
 }

@@ -1,5 +1,5 @@
 // What an end-to-end test file shares: one GitHub stand-in, one scripted model and one running Forge.
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
@@ -39,6 +39,9 @@ export function pause() {
   return gate;
 }
 
+/** A command that says when it is running, and then outlasts any test. */
+export const LONG_COMMAND = "touch long-command-began; sleep 600";
+
 export function useWorld({ env = {}, embedded = true } = {}) {
   let steps = [];
   let repositories = 0;
@@ -47,6 +50,19 @@ export function useWorld({ env = {}, embedded = true } = {}) {
     const step = steps.shift();
     if (!step) throw new Error(`No step is left for: ${request.last}`);
     return typeof step === "function" ? step(request) : step;
+  }
+
+  /** Asking costs Forge more than most tests do, so this asks when it has logged, or once a second. */
+  function untilRuns(repo, what, look) {
+    let last = "";
+
+    return until(what, async () => {
+      const now = `${world.forge.output.length} ${Math.floor(Date.now() / 1000)}`;
+      if (now === last) return false;
+
+      last = now;
+      return look(await world.runs(repo));
+    });
   }
 
   const world = {
@@ -76,10 +92,11 @@ export function useWorld({ env = {}, embedded = true } = {}) {
 
     /** Waits until the repository's `count`th run is in this state, and returns it. */
     run: (repo, count = 1, state = "finished") =>
-      until(`run ${count} to be ${state}`, async () => {
-        const run = (await world.runs(repo))[count - 1];
-        return run?.state === state && run;
-      }),
+      untilRuns(
+        repo,
+        `run ${count} to be ${state}`,
+        (runs) => runs[count - 1]?.state === state && runs[count - 1],
+      ),
 
     /** Deliveries for one issue are dispatched in order, so this answer comes after all before it. */
     async dispatched(repo, number) {
@@ -88,6 +105,33 @@ export function useWorld({ env = {}, embedded = true } = {}) {
 
       await repo.comment(number, "/forge help");
       await until("the help", () => helps() > before);
+    },
+
+    longCommandBegan: () =>
+      until("the command to begin", () => {
+        try {
+          const paths = readdirSync(join(world.dataDir, "runs"), { recursive: true });
+          return paths.some((path) => path.endsWith("long-command-began"));
+        } catch {
+          // Folders come and go while a run starts.
+          return false;
+        }
+      }),
+
+    /** Comments, and returns Forge's next new comment there. */
+    async ask(repo, number, body, by = "maintainer") {
+      const before = notices(repo, number).length;
+
+      await repo.comment(number, body, by);
+      return until(`an answer to ${body}`, () => notices(repo, number)[before]);
+    },
+
+    /** Waits until the run rests, having posted Forge's `count`th notice, and returns that. */
+    async waiting(repo, number, count = 1) {
+      const notice = await until(`notice ${count}`, () => notices(repo, number)[count - 1]);
+
+      await untilRuns(repo, "a waiting run", (runs) => runs.at(-1).state === "waiting");
+      return notice;
     },
 
     /** Opens an issue with the label, and has the model answer with these steps. */

@@ -1,5 +1,6 @@
 // The objects that GraphQL queries walk. A connection is given as a plain array.
 import { accountOf, BOT, findRepository } from "../model/hub.js";
+import { react } from "../model/issues.js";
 import { issuesClosedBy, markReady } from "../model/pulls.js";
 import { Refusal } from "../model/refusals.js";
 import { addReply, resolveThread, reviewComments } from "../model/reviews.js";
@@ -171,6 +172,9 @@ export function rootNode(hub, token) {
   const threads = pulls.flatMap((place) =>
     place.pull.threads.map((thread) => ({ ...place, id: thread.id, thread })),
   );
+  const reviews = pulls.flatMap((place) =>
+    place.pull.reviews.map((review) => ({ ...place, id: review.nodeId, review })),
+  );
 
   function locate(places, id, permissions) {
     const match = places.find((candidate) => candidate.id === id);
@@ -196,6 +200,11 @@ export function rootNode(hub, token) {
       const place = locate(threads, input.pullRequestReviewThreadId, { pull_requests: "write" });
       const comment = addReply(place.repo, place, input.body, BOT);
       return mutated(input, { comment: reviewCommentNode(place.repo, { ...place, comment }) });
+    },
+    addReaction({ input }) {
+      const { repo, review } = locate(reviews, input.subjectId, { pull_requests: "write" });
+      react(repo, review, input.content.toLowerCase(), BOT);
+      return mutated(input, {});
     },
     resolveReviewThread({ input }) {
       const place = locate(threads, input.threadId, bothWrites);

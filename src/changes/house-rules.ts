@@ -85,7 +85,10 @@ export async function readHouseRules(source: RuleSource): Promise<HouseRules> {
     contributing: guide && { path: guide.path, text: excerptContributing(guide.text) },
     pullRequestTemplate: template && bounded(template, MAX_TEMPLATE),
     conventionalCommits,
-    exampleSubjects: [...new Set(examples)].slice(0, MAX_EXAMPLES).map((text) => clip(text, 120)),
+    // A squash merge adds the pull request's number, and a model would invent one to match.
+    exampleSubjects: [...new Set(examples)]
+      .slice(0, MAX_EXAMPLES)
+      .map((text) => clip(text.replace(/ \(#\d+\)$/, ""), 120)),
     signOff,
     changesets: source.files.includes(".changeset/config.json"),
   };

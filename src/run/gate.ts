@@ -107,7 +107,8 @@ function explain({ commit, results }: Evidence): string {
   return paragraphs(
     `You cannot finish: checks fail in a fresh checkout of your commit ${shortSha(commit)}.`,
     ...failed.map((result) => describeFailure(result, SHOWN_OUTPUT / failed.length)),
-    "Mend the cause and commit again. If a criterion's check is itself wrong, correct it with plan_edits.",
+    "Ignored files and edits to dependencies do not reach that checkout. " +
+      "Mend the cause and commit again. If a criterion's check is itself wrong, correct it with plan_edits.",
   );
 }
 

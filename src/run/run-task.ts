@@ -15,7 +15,7 @@ import { prepare } from "./prepare.js";
 import { openSession, type RunContext, type Session, type WorkingSession } from "./session.js";
 import { workTree } from "./snapshots.js";
 
-const LAYOUT_ENTRIES = 60;
+const LAYOUT_ENTRIES = 100;
 
 /** Takes a started run to its outcome, from wherever its log has got to. */
 export async function runTask(context: RunContext): Promise<Outcome> {

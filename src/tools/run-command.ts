@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { condenseTestOutput } from "../core/condense.js";
 import { failure, success } from "../core/tool-result.js";
 import { lines } from "../core/words.js";
 import { defineTool, MINUTE, SECOND, type Tool } from "./runtime/tool.js";
@@ -17,6 +18,7 @@ export const runCommand: Tool = defineTool({
   effect: "execute",
   // The command's own limit, and time to record what it changed.
   timeoutMs: MOST_SECONDS * SECOND + 3 * MINUTE,
+  condense: condenseTestOutput,
 
   async run({ command, timeout_seconds }, { shell }, signal) {
     const seconds = Math.min(timeout_seconds || DEFAULT_SECONDS, MOST_SECONDS);

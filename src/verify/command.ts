@@ -1,3 +1,4 @@
+import { condenseTestOutput } from "../core/condense.js";
 import type { CommandRecord } from "../core/evidence.js";
 import { keepEnds, stripAnsi } from "../core/truncate.js";
 import { lines } from "../core/words.js";
@@ -34,7 +35,7 @@ export async function measure(
     status: ending === "timed_out" ? "timed_out" : exitCode === 0 ? "passed" : "failed",
     exitCode,
     durationMs: Math.round(durationMs),
-    output: keepEnds(output, KEPT_OUTPUT),
+    output: keepEnds(condenseTestOutput(output), KEPT_OUTPUT),
     failingTests: exitCode === 0 ? [] : failingTests(output),
   };
 }

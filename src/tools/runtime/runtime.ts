@@ -53,18 +53,19 @@ export function createToolRuntime(options: ToolRuntimeOptions): ToolRuntime {
     return runWithDeadline(entry.tool, parsed.input, grant(entry.tool, capabilities), signal);
   }
 
-  function tidy(result: ToolResult): ToolResult {
+  function tidy(tool: Tool | undefined, result: ToolResult): ToolResult {
     const label = result.status === "error" ? `Error (${result.errorType}): ` : "";
     const text = label + (redact(stripAnsi(result.text)) || "(no output)");
-    if (text.length <= RESULT_LIMIT) return { ...result, text };
+    const condensed = tool?.condense?.(text) ?? text;
+    if (condensed === text && text.length <= RESULT_LIMIT) return { ...result, text };
 
     const name = recorder.attach("output", Buffer.from(wrapLongLines(text)));
     const pointer = `[This was cut. For all of it, call read_file with path "${name}".]`;
-    return { ...result, text: `${keepEnds(text, RESULT_LIMIT - 200)}\n${pointer}` };
+    return { ...result, text: `${keepEnds(condensed, RESULT_LIMIT - 200)}\n${pointer}` };
   }
 
   function finish({ id, name }: ToolCall, result: ToolResult, durationMs: number): Promise<void> {
-    const body = { callId: id, name, result: tidy(result), durationMs };
+    const body = { callId: id, name, result: tidy(offered.get(name)?.tool, result), durationMs };
     return recorder.record({ type: "tool_finished", ...body });
   }
 

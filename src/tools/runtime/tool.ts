@@ -11,6 +11,8 @@ export interface Tool<Input = unknown, Needs extends keyof Capabilities = keyof 
   needs: readonly Needs[];
   effect: Effect;
   timeoutMs: number;
+  /** Shortens a result by what matters least. The whole of it can still be read. */
+  condense?(text: string): string;
   run(input: Input, use: Pick<Capabilities, Needs>, signal: AbortSignal): Promise<ToolResult>;
 }
 

@@ -17,13 +17,22 @@ const branch = text("the name of a branch").regex(/^(?!-)(?!.*\.\.)[^\s~^:?*[\\]
 /** Undefined means "detect them"; an empty list means "there are none". */
 const commands = setting(list("a command").optional());
 
+function version(example: string): z.ZodType<string | undefined> {
+  const error = `Expected a version, such as ${example}.`;
+  return setting(z.union([text("a version"), z.int().transform(String)], error).optional());
+}
+
 const sections = {
   runtime: {
-    node: setting(
-      z
-        .union([text("a version"), z.int().transform(String)], "Expected a version, such as 22.")
-        .optional(),
-    ),
+    node: version("22"),
+    python: version("3.12"),
+    go: version("1.24"),
+    rust: version("1.85"),
+    java: version("21"),
+  },
+  proof: {
+    minutes: setting(amount().default(10)),
+    hunks: setting(flag().default(false)),
   },
   budget: {
     usd: setting(amount().default(5)),
@@ -51,6 +60,7 @@ const keys = {
   build: commands,
   checks: commands,
   runtime: section(sections.runtime),
+  proof: section(sections.proof),
   approval: setting(choice(["none", "plan", "diff"]).default("none")),
   /** The repository's own. The paths that are always protected are not listed here. */
   protected_paths: setting(list("a path pattern").default(() => [])),

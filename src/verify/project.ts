@@ -3,10 +3,17 @@ import type { History } from "../workspace/workspace.js";
 import { type Manifest, parseManifest, scriptsRunBy } from "./manifest.js";
 
 /** The commands that make a project work and say whether it does. */
-export interface Project {
+interface Commands {
   setup: string[];
   build: string[];
   checks: string[];
+}
+
+export interface Project extends Commands {
+  /** The checks that a change to these paths can affect. Each is one of `checks`. */
+  checksFor(changedPaths: readonly string[]): string[];
+  /** Commands that call the runner on just these test files, naming each test. Empty if unknown. */
+  focusedCommands(testPaths: readonly string[]): string[];
 }
 
 const NPM_LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json"];
@@ -29,14 +36,18 @@ export async function findProject(
     ? detectNpm(parseManifest(await history.readFile(commit, "package.json")), files)
     : { setup: [], build: [], checks: [] };
 
+  const checks = config.checks ?? detected.checks;
+
   return {
     setup: config.setup ?? detected.setup,
     build: config.build ?? detected.build,
-    checks: config.checks ?? detected.checks,
+    checks,
+    checksFor: () => checks,
+    focusedCommands: () => [],
   };
 }
 
-function detectNpm(manifest: Manifest | undefined, files: ReadonlySet<string>): Project {
+function detectNpm(manifest: Manifest | undefined, files: ReadonlySet<string>): Commands {
   const locked = NPM_LOCKFILES.some((name) => files.has(name));
   const install = locked ? "npm ci" : "npm install --no-package-lock";
 

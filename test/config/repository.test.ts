@@ -4,6 +4,7 @@ import { parseRepositoryConfig, repositoryConfigSchema } from "../../src/config/
 const defaults = {
   label: "forge",
   runtime: {},
+  proof: { minutes: 10, hunks: false },
   approval: "none",
   protected_paths: [],
   budget: { usd: 5, tokens: 4_000_000, steps: 120, minutes: 45 },
@@ -20,6 +21,7 @@ build: []
 checks:
   - npm test
 runtime: { node: "22" }
+proof: { minutes: 3, hunks: true }
 approval: plan
 protected_paths: ["infra/**"]
 budget: { usd: 2.5, tokens: 1000, steps: 10, minutes: 5 }
@@ -50,6 +52,7 @@ test.each([everyKey, `\uFEFF${everyKey.replaceAll("\n", "\r\n")}`, `---\n${every
       build: [],
       checks: ["npm test"],
       runtime: { node: "22" },
+      proof: { minutes: 3, hunks: true },
       approval: "plan",
       protected_paths: ["infra/**"],
       budget: { usd: 2.5, tokens: 1000, steps: 10, minutes: 5 },

@@ -36,14 +36,14 @@ test.each([
   ],
 ])("detection finds %s", async (_, files, found) => {
   const project = await findProject(history, files, parseRepositoryConfig("").config);
-  expect(project).toEqual({ setup: [], build: [], checks: [], ...found });
+  expect(project).toMatchObject({ setup: [], build: [], checks: [], ...found });
 });
 
 test("configured commands win over detected ones, and an empty list means none", async () => {
   const { config } = parseRepositoryConfig("build: []\nchecks: [make check]");
   const project = await findProject(history, npm({ build: "tsc", test: "ava" }), config);
 
-  expect(project).toEqual({ setup: [], build: [], checks: ["make check"] });
+  expect(project).toMatchObject({ setup: [], build: [], checks: ["make check"] });
 });
 
 const scripts = {

@@ -37,6 +37,8 @@ export interface Diagnostic {
   path?: string;
   line?: number;
   excerpt: string;
+  /** The id of the failing test that this explains. */
+  test?: string;
 }
 
 /** What a command's output says, as far as Forge recognises the tools that wrote it. */

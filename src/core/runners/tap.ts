@@ -1,0 +1,152 @@
+// TAP as node:test, node-tap and tape write it. A point under its own "# Subtest:" heading is a
+// test. Any other point is an assertion, whose name may change with its result, so it counts
+// towards the test around it.
+import { placeIn } from "./explain.js";
+import { failScript, readCount } from "./node-test.js";
+import { addBounded, type Blocks, type Parser, testId } from "./parser.js";
+import { isScriptName } from "./paths.js";
+import type { Problem, Tally } from "./tally.js";
+
+const SUBTEST = /^( *)# Subtest: (.+)$/;
+const POINT = /^( *)(ok|not ok) \d+(?: -)?(?: (.*))?$/;
+
+interface Subtest {
+  name: string;
+  indent: number;
+  hasSubtests?: boolean;
+  hasAssertions?: boolean;
+  hasFailure?: boolean;
+}
+
+export function tapParser(tally: Tally, blocks: Blocks): Parser {
+  let open: Subtest[] = [];
+  let started = false;
+  let isNode = false;
+  let sawPoint = false;
+  /** tape announces each test in a comment, and node:test relays a file's output in comments. */
+  let comments: string[] = [];
+  let heading: string | undefined;
+  let details: { indent?: number; lines: string[]; done?: (lines: string[]) => void } | undefined;
+
+  function nameOf(title: string): string {
+    const name = title.replaceAll("\\#", "#");
+    return isScriptName(name) ? tally.relative(name) : name;
+  }
+
+  function endDetails(): void {
+    details?.done?.(details.lines);
+    details = undefined;
+  }
+
+  function endRun(): void {
+    endDetails();
+    if (sawPoint) tally.ran(isNode ? "node:test" : "tap");
+    sawPoint = isNode = false;
+    open = [];
+    heading = undefined;
+  }
+
+  function readDetails(line: string): boolean {
+    if (!details) return false;
+
+    const text = line.trim();
+    const indent = line.search(/\S/);
+
+    if (details.indent === undefined) {
+      if (text === "---") details.indent = indent;
+      else endDetails();
+      return text === "---";
+    }
+
+    const inside = text === "" || indent >= details.indent;
+    if (!inside || (text === "..." && indent === details.indent)) endDetails();
+    else if (text.startsWith("duration_ms: ")) isNode = true;
+    else if (details.done) addBounded(details.lines, line.slice(details.indent));
+    return inside;
+  }
+
+  function readPoint([, space = "", result, text = ""]: RegExpExecArray): void {
+    const [title = "", directive = ""] = text.split(/(?:^| )# (?=skip|todo|time=)/i);
+    const own = open.find(({ indent }) => indent === space.length);
+    open = open.filter(({ indent }) => indent < space.length);
+
+    const parent = open.at(-1);
+    const around = open.map(({ name }) => name);
+    const id = own ? testId(...around, own.name) : testId(...around) || heading || nameOf(title);
+    const status = /^(?:skip|todo)/i.test(directive)
+      ? "skipped"
+      : result === "ok"
+        ? "passed"
+        : "failed";
+
+    sawPoint = true;
+    details = { lines: [] };
+    if (parent && !own) parent.hasAssertions = true;
+
+    if (status === "failed") {
+      for (const each of open) each.hasFailure = true;
+      if (!own?.hasFailure) details.done = explainer(id, title, Boolean(own && !parent));
+    } else if (own ? !own.hasSubtests || own.hasAssertions : !parent && id) {
+      tally.test({ id, status });
+    }
+    comments = [];
+  }
+
+  function explainer(id: string, title: string, outermost: boolean): (lines: string[]) => void {
+    if (!outermost || !isScriptName(id))
+      return (lines) => tally.failed(id, problemIn(lines, title));
+
+    const output = comments.length > 0 ? comments : blocks.takeLoose();
+    return (lines) => failScript(tally, id, output.length > 0 ? output : lines);
+  }
+
+  return {
+    end: endRun,
+
+    read(line) {
+      if (readDetails(line)) return true;
+
+      const subtest = SUBTEST.exec(line);
+      const point = POINT.exec(line);
+
+      if (/^TAP version \d+$|^1\.\.\d+$/.test(line)) {
+        endRun();
+        started = true;
+      } else if (subtest) {
+        const [, space = "", title = ""] = subtest;
+        started = true;
+        open = open.filter(({ indent }) => indent < space.length);
+        for (const each of open) each.hasSubtests = true;
+        open.push({ name: nameOf(title), indent: space.length });
+      } else if (started && point) {
+        blocks.close();
+        readPoint(point);
+      } else if (started && line.startsWith("# ")) {
+        if (readCount(tally, line)) return true;
+        heading = line.slice(2);
+        addBounded(comments, heading);
+        return false;
+      } else {
+        return false;
+      }
+      return true;
+    },
+  };
+}
+
+function problemIn(lines: string[], title: string): Problem {
+  function field(name: string): string | undefined {
+    const index = lines.findIndex((line) => line.trimStart().startsWith(`${name}: `));
+    const value = lines[index]?.trim().slice(name.length + 2);
+    return /^[|>]-?$/.test(value ?? "")
+      ? lines[index + 1]?.trim()
+      : value?.replace(/^(['"])(.*)\1$/, "$2");
+  }
+
+  const message = [field("name"), field("error") ?? title].filter(Boolean).join(": ");
+  const compared = field("operator") ?? field("compare") ?? field("diff");
+  const stack = lines.findIndex((line) => /^\s*stack: /.test(line));
+  const frames = stack < 0 ? {} : placeIn(lines.slice(stack));
+
+  return { lines, message, ...frames, otherwise: compared ? "assertion" : undefined };
+}

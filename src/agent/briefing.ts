@@ -60,8 +60,12 @@ function contextBlocks({ context }: Task, room: number): string[] {
   );
 }
 
-function progress(state: RunState, earlier: Conversation, surroundings: Surroundings): string {
-  const { diff, contextTokens } = surroundings;
+/** What a fresh conversation is told of the ones before it. */
+export function progress(
+  state: RunState,
+  earlier: Conversation,
+  { diff, contextTokens }: Pick<Surroundings, "diff" | "contextTokens">,
+): string {
   const room = Math.floor(contextTokens / 4);
 
   const calls = earlier.messages
@@ -76,6 +80,8 @@ function progress(state: RunState, earlier: Conversation, surroundings: Surround
     "# Progress\n\nThe conversation grew too long and begins afresh here. Your files are as you left them.",
     ...state.messages.map((message) => describeMessage({ ...message, feedback: [] })),
     keepEnds(titledList("Journal:", journalOf(state)), room),
+    state.attempt &&
+      `You are working in "${state.attempt.name}". Leave it with finish_worktree_branch.`,
     diff && quoteBlock("data", 'about="Your changes so far"', keepEnds(diff, room)),
     titledList("Your last calls:", calls),
     quoteBlock("data", 'about="What came back last"', keepEnds(lines(...unread), room)),

@@ -1,6 +1,6 @@
 import type { Conversation } from "../core/conversation.js";
 import type { Model } from "../core/model.js";
-import type { Ending } from "../core/outcome.js";
+import type { Ending, Spending } from "../core/outcome.js";
 import type { Inbox } from "../core/ports.js";
 import type { Recorder } from "../core/recorder.js";
 import { lastMessageId, type RunState } from "../core/run-state.js";
@@ -21,9 +21,13 @@ export interface Agent {
   recorder: Recorder;
   inbox: Inbox;
   budget: Budget;
+  /** What counts against the budget, if that is more than this agent's own spending. */
+  spent?: Spending;
   signal: AbortSignal;
   /** The texts that a conversation begins with, given all that has happened so far. */
   brief(): Promise<{ system: string; text: string }>;
+  /** Folders' instructions that have come to apply, and that the conversation lacks. */
+  instructions?(state: RunState): Promise<{ path: string; text: string }[]>;
   /** Answers a request to finish: with an ending, or by telling the model what is missing. */
   gate(): Promise<Ending | undefined>;
 }
@@ -52,7 +56,7 @@ async function step(agent: Agent): Promise<Ending | undefined> {
   if (state.waiting) return { kind: "waiting", request: state.waiting };
   if (asksToFinish(state, conversation)) return agent.gate();
 
-  const spent = exhausted(agent.budget, state.spent);
+  const spent = exhausted(agent.budget, spentBy(agent));
   if (spent) return { kind: "stopped", reason: "budget", detail: spent };
 
   return stuckEnding(conversation.turns) ?? askModel(agent, conversation);
@@ -81,14 +85,15 @@ async function answerCalls(agent: Agent, conversation: Conversation): Promise<un
   const open = [...conversation.open.values()];
   const interrupted = open.some(({ started }) => started);
 
-  for (const { call } of open) {
+  for (const group of tools.group(open.map(({ call }) => call))) {
     if (interrupted || agent.signal.aborted || timeLeft(agent) <= 0) {
-      const text = "The run was interrupted, and this call had no effect. Repeat it if needed.";
-      await tools.skip(call, failure("interrupted", text));
+      const text = "The run was interrupted, and this call changed no file. Repeat it if needed.";
+      for (const call of group) await tools.skip(call, failure("interrupted", text));
     } else if (recorder.state.waiting) {
-      await tools.skip(call, failure("not_run", "The run paused for a person before this call."));
+      const text = "The run paused for a person before this call.";
+      for (const call of group) await tools.skip(call, failure("not_run", text));
     } else {
-      await withinBudget(agent, (signal) => tools.call(call, signal));
+      await withinBudget(agent, (signal) => tools.run(group, signal));
     }
   }
 }
@@ -105,6 +110,9 @@ async function askModel(agent: Agent, conversation: Conversation): Promise<Endin
 
   const hint = messages.at(-1)?.role === "user" ? undefined : nudge(conversation.turns);
   if (hint) await recorder.record({ type: "user_message", text: hint });
+  for (const shown of (await agent.instructions?.(recorder.state)) ?? []) {
+    await recorder.record({ type: "instructions_shown", ...shown });
+  }
   await recorder.record({ type: "model_requested", model: model.name, messages: messages.length });
 
   const began = performance.now();
@@ -155,6 +163,10 @@ async function withinBudget<Result>(
   }
 }
 
-function timeLeft({ budget, recorder }: Agent): number {
-  return remainingMs(budget, recorder.state.spent);
+function timeLeft(agent: Agent): number {
+  return remainingMs(agent.budget, spentBy(agent));
+}
+
+function spentBy({ spent, recorder }: Agent): Spending {
+  return spent ?? recorder.state.spent;
 }

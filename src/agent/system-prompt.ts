@@ -19,12 +19,11 @@ Rules:
 
 /** Holds no clock and no run id, so that every run of a repository shares the cached prefix. */
 export function systemPrompt(rules: HouseRules): string {
-  const { instructions, contributing, pullRequestTemplate, exampleSubjects } = rules;
+  const { contributing, pullRequestTemplate, exampleSubjects } = rules;
 
   return paragraphs(
     SYSTEM_PROMPT,
-    instructions &&
-      `# The repository's instructions (${instructions.path})\n\n${instructions.text}`,
+    repositoryInstructions(rules),
     contributing && `# From the repository's ${contributing.path}\n\n${contributing.text}`,
     rules.conventionalCommits &&
       'Commit subjects here are conventional commits: "type(scope): description".',
@@ -33,5 +32,11 @@ export function systemPrompt(rules: HouseRules): string {
       `# The repository's pull request template\n\nYour last reply goes into the pull request, so answer there what this asks.\n\n${pullRequestTemplate.text}`,
     rules.changesets &&
       "This repository uses changesets: add a file to .changeset/ for a change that users notice.",
+  );
+}
+
+export function repositoryInstructions({ instructions }: HouseRules): string | undefined {
+  return (
+    instructions && `# The repository's instructions (${instructions.path})\n\n${instructions.text}`
   );
 }

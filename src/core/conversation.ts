@@ -14,6 +14,8 @@ export interface Conversation {
   open: Map<string, { call: ToolCall; started: boolean }>;
   /** The replies since a person last spoke, in this conversation and in those before it. */
   turns: Turn[];
+  /** The folders' instruction files that this conversation holds. */
+  instructions: Set<string>;
 }
 
 export interface Turn {
@@ -37,6 +39,7 @@ export function beginConversation(
     tokens: guessTokens(system + JSON.stringify(tools) + text),
     open: new Map(),
     turns: earlier?.turns ?? [],
+    instructions: new Set(),
   };
 }
 
@@ -44,6 +47,10 @@ export function beginConversation(
 export function foldConversation(conversation: Conversation, event: RunEvent): void {
   switch (event.type) {
     case "user_message":
+      addUserText(conversation, event.text);
+      break;
+    case "instructions_shown":
+      conversation.instructions.add(event.path);
       addUserText(conversation, event.text);
       break;
     case "model_replied":

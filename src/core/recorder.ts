@@ -1,6 +1,7 @@
-import type { RunEvent, RunEventBody } from "./events.js";
+import type { RunEvent, RunEventBody, Start } from "./events.js";
 import type { Attachment, EventLog } from "./ports.js";
-import { foldEvent, type RunState } from "./run-state.js";
+import { foldEvent, foldEvents, type RunState } from "./run-state.js";
+import type { Task } from "./task.js";
 
 /** Writes a run's log, and keeps its state in step with what has been stored. */
 export interface Recorder {
@@ -12,39 +13,129 @@ export interface Recorder {
   /** Holds bytes for the next `record`, and returns the name that they will have. */
   attach(kind: string, bytes: Buffer): string;
   readAttachment(name: string): Promise<Buffer | undefined>;
+
+  /** A recorder for one call, whose staged events no call beside it can store. */
+  forCall(): CallRecorder;
+  /** Begins a child's part of the log, which reads as a run of its own, under the child's name. */
+  forChild(role: string, task: Task, start: Start): Promise<Recorder>;
+}
+
+export interface CallRecorder extends Recorder {
+  /** The call's last `record`. What an overdue call stages after it goes with the next one. */
+  finish(body: RunEventBody): Promise<void>;
 }
 
 export type EventListener = (event: RunEvent, state: RunState) => void | Promise<void>;
 
+interface Batch {
+  bodies: RunEventBody[];
+  attachments: Attachment[];
+}
+
+/** What all recorders of a run share. */
+interface Writer {
+  write(agent: string, batch: Batch): Promise<RunEvent[]>;
+  nextNumber(): number;
+  readAttachment(name: string): Promise<Buffer | undefined>;
+}
+
 export function createRecorder(log: EventLog, state: RunState, listener?: EventListener): Recorder {
-  const staged: RunEventBody[] = [];
-  const attachments: Attachment[] = [];
+  let stored: Promise<RunEvent[]> = Promise.resolve([]);
   let lastNumber = 0;
 
-  return {
-    state,
+  const writer: Writer = {
+    async write(agent, { bodies, attachments }) {
+      // One at a time. After a failure all fail, since later events may build on the lost ones.
+      stored = stored.then(async () => {
+        const named = bodies.map((body) => ({ ...body, agent }));
+        const events = await log.append(named, attachments);
+        for (const event of events) foldEvent(state, event);
+        return events;
+      });
 
-    async record(...bodies) {
-      const batch = [...staged.splice(0), ...bodies];
-      if (batch.length === 0) return;
-
-      const events = await log.append(batch, attachments.splice(0));
-      for (const event of events) foldEvent(state, event);
+      const events = await stored;
       for (const event of events) await listener?.(event, state);
+      return events;
     },
 
-    stage(body) {
-      staged.push(body);
-    },
-
-    attach(kind, bytes) {
-      // Each attachment comes with an event of its own, so these numbers survive a resume.
+    nextNumber() {
+      // Each number comes with an event of its own, so they stay unique across a resume.
       lastNumber = Math.max(lastNumber, state.last.seq) + 1;
-      const name = `${kind}:${lastNumber}`;
-      attachments.push({ name, bytes });
-      return name;
+      return lastNumber;
     },
 
     readAttachment: (name) => log.readAttachment(name),
   };
+
+  return agentRecorder(writer, state, (batch) => writer.write("main", batch));
+}
+
+function agentRecorder(
+  writer: Writer,
+  state: RunState,
+  store: (batch: Batch) => Promise<unknown>,
+): Recorder {
+  const shared: Batch = { bodies: [], attachments: [] };
+
+  function stagingIn(held: () => Batch): Recorder {
+    return {
+      state,
+
+      async record(...more) {
+        const sources = [shared, held()];
+        const bodies = [...sources.flatMap((source) => source.bodies.splice(0)), ...more];
+        if (bodies.length === 0) return;
+
+        const attachments = sources.flatMap((source) => source.attachments.splice(0));
+        await store({ bodies, attachments });
+      },
+
+      stage(body) {
+        held().bodies.push(body);
+      },
+
+      attach(kind, bytes) {
+        const name = `${kind}:${writer.nextNumber()}`;
+        held().attachments.push({ name, bytes });
+        return name;
+      },
+
+      readAttachment: writer.readAttachment,
+      forCall,
+      forChild: (role, task, start) => childRecorder(writer, role, task, start),
+    };
+  }
+
+  function forCall(): CallRecorder {
+    let held: Batch = { bodies: [], attachments: [] };
+    const recorder = stagingIn(() => held);
+
+    return {
+      ...recorder,
+      finish(body) {
+        const recorded = recorder.record(body);
+        held = shared;
+        return recorded;
+      },
+    };
+  }
+
+  return stagingIn(() => shared);
+}
+
+async function childRecorder(
+  writer: Writer,
+  role: string,
+  task: Task,
+  start: Start,
+): Promise<Recorder> {
+  const agent = `${role}-${writer.nextNumber()}`;
+  const first: Batch = { bodies: [{ type: "run_started", task, start }], attachments: [] };
+
+  const state = foldEvents(await writer.write(agent, first));
+  if (!state) throw new Error("The log did not return the event that it was given.");
+
+  return agentRecorder(writer, state, async (batch) => {
+    for (const event of await writer.write(agent, batch)) foldEvent(state, event);
+  });
 }

@@ -26,7 +26,12 @@ async function runtimeOf(registry, { capabilities, permit = () => undefined } = 
 
   const runtime = createToolRuntime({
     registry,
-    capabilities: { files: {}, outputs: { read: log.readAttachment }, ...capabilities },
+    capabilities: ({ recorder }) => ({
+      files: {},
+      outputs: { read: log.readAttachment },
+      journal: { note: (kind, summary) => recorder.stage({ type: "noted", kind, summary }) },
+      ...capabilities,
+    }),
     permit,
     redact: createRedactor([SECRET]).redact,
     recorder,
@@ -34,10 +39,10 @@ async function runtimeOf(registry, { capabilities, permit = () => undefined } = 
 
   async function call(name, args = {}) {
     const signal = new AbortController().signal;
-    await runtime.call({ id: "call_1", name, arguments: JSON.stringify(args) }, signal);
+    await runtime.run([{ id: "call_1", name, arguments: JSON.stringify(args) }], signal);
     return (await log.read()).at(-1).result;
   }
-  return { specs: runtime.specs, call, log };
+  return { ...runtime, call, log };
 }
 
 const echo = async (input) => success(JSON.stringify(input));
@@ -107,6 +112,47 @@ test("a tool that outlasts its timeout is told to stop, and answered for", async
 
   expect((await call("probe")).errorType).toBe("timeout");
   expect(given.aborted).toBe(true);
+});
+
+test("only neighbouring reads, or neighbouring subagents, are grouped, four at most", async () => {
+  const effects = ["read", "write", "delegate"];
+  const { group } = await runtimeOf(
+    effects.map((effect) => tool(echo, { name: effect[0], effect })),
+  );
+
+  const groups = group([..."rrrrrwwrddxx"].map((name) => ({ name })));
+  expect(groups.map((calls) => calls.map(({ name }) => name).join("")).join(" ")).toBe(
+    "rrrr r w w r dd x x",
+  );
+});
+
+test("calls side by side are stored in call order, each with its own events", async () => {
+  let release: () => void;
+  const secondRan = new Promise((resolve) => {
+    release = resolve;
+  });
+  const noting = async ({ text }, { journal }) => {
+    if (text === "first") await secondRan;
+    journal.note("note", text);
+    release();
+    return success(text);
+  };
+  const { run, log } = await runtimeOf([tool(noting, { needs: ["journal"] })]);
+
+  const calls = ["first", "second"].map((text) => ({
+    id: text,
+    name: "probe",
+    arguments: JSON.stringify({ text }),
+  }));
+  await run(calls, new AbortController().signal);
+
+  const stored = (await log.read()).slice(3).map((it) => `${it.type} ${it.summary ?? it.callId}`);
+  expect(stored).toEqual([
+    "noted first",
+    "tool_finished first",
+    "noted second",
+    "tool_finished second",
+  ]);
 });
 
 test("an exception becomes a result, and no secret or escape reaches the trace", async () => {

@@ -16,7 +16,9 @@ const UNSENT_KEYWORDS = [
 ];
 
 /** The tool as the model sees it. */
-export function specOf({ name, description, input }: Tool): ToolSpec {
+export function specOf({ name, description, input, parameters: given }: Tool): ToolSpec {
+  if (given) return { name, description, parameters: given };
+
   const { $schema: _, ...parameters } = z.toJSONSchema(input, {
     io: "input",
     override: ({ jsonSchema }) => {
@@ -32,7 +34,9 @@ export function parseArguments(
   spec: ToolSpec,
   json: string,
 ): Answer<{ input: unknown }> {
-  const parsed = tool.input.safeParse(repair(JSON.parse(json), spec.parameters), {
+  // In another program's schema, null may mean something.
+  const given: unknown = JSON.parse(json);
+  const parsed = tool.input.safeParse(tool.parameters ? given : repair(given, spec.parameters), {
     error: (issue) => (issue.input === undefined ? "is required" : undefined),
   });
   if (parsed.success) return { ok: true, input: parsed.data };

@@ -1,18 +1,27 @@
 import { messageOf } from "../../core/errors.js";
 import type { ToolCall, ToolSpec } from "../../core/model.js";
-import type { Recorder } from "../../core/recorder.js";
+import type { CallRecorder, Recorder } from "../../core/recorder.js";
 import { failure, type ToolResult } from "../../core/tool-result.js";
 import { keepEnds, stripAnsi } from "../../core/truncate.js";
 import { duration } from "../../core/words.js";
 import { parseArguments, specOf } from "./arguments.js";
 import type { Capabilities, Refusal } from "./capabilities.js";
 import { wrapLongLines } from "./pages.js";
-import { RESULT_LIMIT, refused, type Tool } from "./tool.js";
+import { type Effect, RESULT_LIMIT, refused, type Tool } from "./tool.js";
+
+const MOST_AT_ONCE = 4;
+
+/** What belongs to one call. */
+export interface CallContext {
+  recorder: Recorder;
+  /** Resolves when the results of the calls before this one are stored. */
+  turn: Promise<void>;
+}
 
 export interface ToolRuntimeOptions {
   registry: readonly Tool[];
   /** The task's scope: a tool is offered only if all that it needs is here. */
-  capabilities: Partial<Capabilities>;
+  capabilities: Partial<Capabilities> | ((context: CallContext) => Partial<Capabilities>);
   /** The permission gate. It is asked before every call. */
   permit(tool: Tool): Refusal | undefined;
   redact(text: string): string;
@@ -21,22 +30,31 @@ export interface ToolRuntimeOptions {
 
 export interface ToolRuntime {
   readonly specs: ToolSpec[];
-  /** Runs the call and records its result. A tool's failure is a result, never an exception. */
-  call(call: ToolCall, signal: AbortSignal): Promise<void>;
+  /** Splits a reply's calls, in order, into groups that can run side by side. */
+  group(calls: readonly ToolCall[]): ToolCall[][];
+  /** Runs a group and records its results in order. A tool's failure is a result, not an exception. */
+  run(group: readonly ToolCall[], signal: AbortSignal): Promise<void>;
   /** Records a result for a call that will not be run. */
   skip(call: ToolCall, result: ToolResult): Promise<void>;
 }
 
 /** The one path of every call: look up, validate, permit, run under a deadline, tidy, record. */
 export function createToolRuntime(options: ToolRuntimeOptions): ToolRuntime {
-  const { registry, capabilities, permit, redact, recorder } = options;
+  const { registry, permit, redact, recorder } = options;
+  const given = options.capabilities;
+  const capabilities = typeof given === "function" ? given : () => given;
+  const scope = capabilities({ recorder, turn: Promise.resolve() });
   const offered = new Map(
     registry
-      .filter((tool) => tool.needs.every((need) => capabilities[need]))
+      .filter((tool) => tool.needs.every((need) => scope[need]))
       .map((tool) => [tool.name, { tool, spec: specOf(tool) }]),
   );
 
-  async function attempt(call: ToolCall, signal: AbortSignal): Promise<ToolResult> {
+  async function attempt(
+    call: ToolCall,
+    context: CallContext,
+    signal: AbortSignal,
+  ): Promise<ToolResult> {
     const entry = offered.get(call.name);
     if (!entry) {
       const names = [...offered.keys()].join(", ");
@@ -50,39 +68,80 @@ export function createToolRuntime(options: ToolRuntimeOptions): ToolRuntime {
     const refusal = permit(entry.tool);
     if (refusal) return refused(refusal);
 
-    return runWithDeadline(entry.tool, parsed.input, grant(entry.tool, capabilities), signal);
+    const granted = grant(entry.tool, capabilities(context));
+    return runWithDeadline(entry.tool, parsed.input, granted, signal);
   }
 
-  function tidy(tool: Tool | undefined, result: ToolResult): ToolResult {
+  function tidy(own: Recorder, tool: Tool | undefined, result: ToolResult): ToolResult {
     const label = result.status === "error" ? `Error (${result.errorType}): ` : "";
     const text = label + (redact(stripAnsi(result.text)) || "(no output)");
     const condensed = tool?.condense?.(text) ?? text;
     if (condensed === text && text.length <= RESULT_LIMIT) return { ...result, text };
 
-    const name = recorder.attach("output", Buffer.from(wrapLongLines(text)));
+    const name = own.attach("output", Buffer.from(wrapLongLines(text)));
     const pointer = `[This was cut. For all of it, call read_file with path "${name}".]`;
     return { ...result, text: `${keepEnds(condensed, RESULT_LIMIT - 200)}\n${pointer}` };
   }
 
-  function finish({ id, name }: ToolCall, result: ToolResult, durationMs: number): Promise<void> {
-    const body = { callId: id, name, result: tidy(offered.get(name)?.tool, result), durationMs };
-    return recorder.record({ type: "tool_finished", ...body });
+  function finish(
+    own: CallRecorder,
+    { id, name }: ToolCall,
+    raw: ToolResult,
+    durationMs: number,
+  ): Promise<void> {
+    const result = tidy(own, offered.get(name)?.tool, raw);
+    return own.finish({ type: "tool_finished", callId: id, name, result, durationMs });
+  }
+
+  async function runOne(call: ToolCall, turn: Promise<void>, signal: AbortSignal): Promise<void> {
+    const body = { callId: call.id, name: call.name, arguments: redact(call.arguments) };
+    await recorder.record({ type: "tool_started", ...body });
+
+    const own = recorder.forCall();
+    const began = performance.now();
+    const result = await attempt(call, { recorder: own, turn }, signal);
+    const durationMs = Math.round(performance.now() - began);
+
+    await turn;
+    await finish(own, call, result, durationMs);
   }
 
   return {
     specs: [...offered.values()].map(({ spec }) => spec),
 
-    async call(call, signal) {
-      const body = { callId: call.id, name: call.name, arguments: redact(call.arguments) };
-      await recorder.record({ type: "tool_started", ...body });
+    group: (calls) => groupCalls(calls, ({ name }) => offered.get(name)?.tool.effect),
 
-      const began = performance.now();
-      const result = await attempt(call, signal);
-      await finish(call, result, Math.round(performance.now() - began));
+    async run(group, signal) {
+      const running: Promise<void>[] = [];
+      for (const call of group)
+        running.push(runOne(call, running.at(-1) ?? Promise.resolve(), signal));
+
+      // A failure is thrown only when nothing is left running.
+      await Promise.allSettled(running);
+      await Promise.all(running);
     },
 
-    skip: (call, result) => finish(call, result, 0),
+    skip: (call, result) => finish(recorder.forCall(), call, result, 0),
   };
+}
+
+function groupCalls(
+  calls: readonly ToolCall[],
+  effectOf: (call: ToolCall) => Effect | undefined,
+): ToolCall[][] {
+  const groups: ToolCall[][] = [];
+
+  for (const call of calls) {
+    const effect = effectOf(call);
+    const last = groups.at(-1);
+    const joins =
+      (effect === "read" || effect === "delegate") &&
+      last?.every((other) => effectOf(other) === effect);
+
+    if (last && joins && last.length < MOST_AT_ONCE) last.push(call);
+    else groups.push([call]);
+  }
+  return groups;
 }
 
 /** Narrow at run time too, not only to the compiler. */

@@ -2,12 +2,15 @@ import type { z } from "zod";
 import { failure, type ToolResult } from "../../core/tool-result.js";
 import type { Capabilities, Refusal } from "./capabilities.js";
 
-export type Effect = "read" | "write" | "execute" | "deliver";
+/** Neighbouring `read` calls run side by side, and so do neighbouring `delegate` calls. */
+export type Effect = "read" | "write" | "execute" | "deliver" | "delegate";
 
 export interface Tool<Input = unknown, Needs extends keyof Capabilities = keyof Capabilities> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
+  /** The JSON Schema of a tool that validates its own arguments, shown in place of `input`. */
+  parameters?: Record<string, unknown>;
   needs: readonly Needs[];
   effect: Effect;
   timeoutMs: number;

@@ -81,7 +81,9 @@ const bodySchema = z.discriminatedUnion("type", [
   event("verification_started", { commit: z.string() }),
   event("baseline_measured", { record: commandRecordSchema }),
   event("verification_finished", { evidence: evidenceSchema }),
-  event("gate_refused", { reason: z.enum(["uncommitted", "feedback", "checks"]) }),
+  event("gate_refused", {
+    reason: z.enum(["uncommitted", "merge", "feedback", "checks", "unproven", "unexplained"]),
+  }),
   event("work_finished", { outcome: outcomeSchema }),
   /** The commits were moved onto a new start, and must be verified again. */
   event("replayed", { start: startSchema, commits: z.array(commitSchema), pack }),

@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { fileChangeSchema } from "./change.js";
-import { commandRecordSchema, evidenceSchema, hasFailingCriterion } from "./evidence.js";
+import {
+  commandRecordSchema,
+  evidenceSchema,
+  hasFailingCriterion,
+  weakeningSchema,
+} from "./evidence.js";
 import { commitSchema, planSchema } from "./plan.js";
 import { criterionSchema } from "./task.js";
 
@@ -65,6 +70,7 @@ export const workSchema = z.object({
   commits: z.array(commitSchema),
   changes: z.array(fileChangeSchema),
   evidence: evidenceSchema.optional(),
+  weakenings: z.array(weakeningSchema).optional(),
 });
 export type Work = z.infer<typeof workSchema>;
 

@@ -8,7 +8,8 @@ export const BUGGY = "exports.add = (a, b) => a - b;\n";
 export const FIXED = "exports.add = (a, b) => a + b;\n";
 export const NEW_TEST = 'require("assert").equal(require("../src/add.js").add(2, 2), 4);\n';
 
-const RUNNER = `for (const file of require("fs").readdirSync("test")) {
+const RUNNER = `console.log("TAP version 13");
+for (const file of require("fs").readdirSync("test")) {
   try {
     require("./test/" + file);
     console.log("ok 1 - " + file);
@@ -47,7 +48,7 @@ export function commit(message = "Make add() add") {
   );
 }
 
-export const planFix = plan(undefined, [{ id: "C1", check: "node test/add.test.js" }]);
+export const planFix = plan(undefined, [{ id: "C1", check: CHECK }]);
 export const editFix = together(
   call("apply_patch", { path: "src/add.js", old_text: "a - b", new_text: "a + b" }),
   write("test/add.test.js", NEW_TEST),

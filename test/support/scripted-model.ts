@@ -19,6 +19,8 @@ export interface Reply {
   calls?: { name: string; args?: unknown; id?: string }[];
   /** Ends the reply as if it had hit the output limit. */
   cutOff?: boolean;
+  /** Answers the gate's one request for proof. Otherwise the last reply is repeated, unrecorded. */
+  proving?: boolean;
 }
 
 /** An HTTP answer, sent as it is. A `body` that is not a string is sent as JSON. */
@@ -66,6 +68,8 @@ export interface ScriptedModel {
   close(): Promise<void>;
 }
 
+const UNPROVEN = "The checks pass, but these criteria are not proven";
+
 export function call(name: string, args: unknown = {}): Reply {
   return { calls: [{ name, args }] };
 }
@@ -78,6 +82,11 @@ export async function startScriptedModel(script: Script = []): Promise<ScriptedM
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const request = await readRequest(incoming);
+    if (request.last.startsWith(UNPROVEN) && !(steps[0] && "proving" in steps[0])) {
+      const text = request.messages.findLast(({ role }) => role === "assistant")?.text;
+      return sendAnswer(response, request, answerOf({ text }, request, 0));
+    }
+
     const id = requests.push(request);
 
     const step = steps.shift() ?? fallback;

@@ -1,0 +1,168 @@
+import { BoundedCache } from "./cache.js";
+import type { Facts, Format } from "./facts.js";
+import { ParserPool } from "./pool.js";
+import { formatOf, type Role, roleOf } from "./roles.js";
+import { countTerms, type Terms, wordsOf } from "./terms.js";
+
+const THREADS = 2;
+const CACHE_BYTES = 256 * 2 ** 20;
+const PAST_CACHE_BYTES = 16 * 2 ** 20;
+const BATCH_FILES = 250;
+const MAX_FILE_BYTES = 512 * 1024;
+const COMMITS_READ = 2000;
+/** A commit that changes more files than this says little about any of them. */
+const MAX_COMMIT_FILES = 30;
+
+/** All that the map needs of git. */
+export interface MapSource {
+  listFiles(tree: string): Promise<{ path: string; type: string; oid: string }[]>;
+  readBlobs(ids: readonly string[], maxBytes: number): Promise<Map<string, Buffer>>;
+  recentCommits(commit: string, count: number): Promise<{ subject: string; paths: string[] }[]>;
+}
+
+export interface MappedFile {
+  path: string;
+  oid: string;
+  role: Role;
+  format: Format | undefined;
+  /** Undefined for a file that is listed by role only. */
+  facts: Facts | undefined;
+}
+
+export interface PastCommit {
+  subject: Terms;
+  paths: string[];
+}
+
+export interface RepoMap {
+  files: MappedFile[];
+  /** Newest first. */
+  past: PastCommit[];
+  /** How many files are without facts only because time ran out or reading them failed. */
+  unread: number;
+}
+
+export interface Mapper {
+  /**
+   * Maps `tree`, with the past up to `commit`. Once `enough` says so, no more files are read,
+   * and the map is returned as far as it has got.
+   */
+  map(
+    source: MapSource,
+    at: { tree: string; commit: string },
+    enough?: () => boolean,
+  ): Promise<RepoMap>;
+}
+
+export interface MapperOptions {
+  cacheBytes?: number;
+  /** Hears why some files could not be read. */
+  onError?(error: unknown): void;
+}
+
+type Readable = MappedFile & { format: Format };
+
+/** One serves a whole process: runs share its threads and its cache. */
+export function createMapper({ cacheBytes = CACHE_BYTES, onError }: MapperOptions = {}): Mapper {
+  const pool = new ParserPool(THREADS);
+  const known = new BoundedCache<Facts | undefined>(cacheBytes);
+  const pasts = new BoundedCache<PastCommit[]>(PAST_CACHE_BYTES);
+
+  async function readBatch(source: MapSource, files: Readable[]): Promise<void> {
+    const ids = files.map(({ oid }) => oid);
+    const blobs = await source.readBlobs(ids, MAX_FILE_BYTES);
+    const results = await pool.read(
+      files.map((it) => ({ format: it.format, bytes: blobs.get(it.oid) })),
+    );
+
+    for (const [index, file] of files.entries()) {
+      file.facts = results[index];
+      known.set(keyOf(file), file.facts, sizeOf(file.facts));
+    }
+  }
+
+  /** Fills in the facts, and returns the number of files that it did not get to. */
+  async function read(
+    source: MapSource,
+    files: Readable[],
+    enough?: () => boolean,
+  ): Promise<number> {
+    const missing = files.filter((file) => {
+      const cached = known.get(keyOf(file));
+      file.facts = cached?.value;
+      return !cached;
+    });
+    missing.sort((a, b) => Number(b.role === "source") - Number(a.role === "source"));
+
+    let taken = 0;
+    let done = 0;
+    async function lane(): Promise<void> {
+      while (taken < missing.length && !enough?.()) {
+        const batch = missing.slice(taken, taken + BATCH_FILES);
+        taken += batch.length;
+        await readBatch(source, batch).then(
+          () => {
+            done += batch.length;
+          },
+          (error) => onError?.(error),
+        );
+      }
+    }
+
+    // One lane more than there are threads, so that git reads while they parse.
+    await Promise.all(Array.from({ length: THREADS + 1 }, lane));
+    return missing.length - done;
+  }
+
+  async function pastOf(source: MapSource, commit: string): Promise<PastCommit[]> {
+    const cached = pasts.get(commit);
+    if (cached) return cached.value;
+
+    const past = (await source.recentCommits(commit, COMMITS_READ))
+      .filter(({ paths }) => paths.length <= MAX_COMMIT_FILES)
+      .map(({ subject, paths }) => ({
+        subject: countTerms(wordsOf(subject)),
+        paths: paths.map(detached),
+      }));
+
+    pasts.set(
+      commit,
+      past,
+      past.reduce((sum, { paths }) => sum + 400 + 100 * paths.length, 200),
+    );
+    return past;
+  }
+
+  return {
+    async map(source, { tree, commit }, enough) {
+      const [entries, past] = await Promise.all([source.listFiles(tree), pastOf(source, commit)]);
+
+      const files = entries.map(({ path, type, oid }): MappedFile => {
+        const role = type === "symlink" || type === "submodule" ? "other" : roleOf(path);
+        const format = role === "other" ? undefined : formatOf(path, role);
+        return { path, oid, role, format, facts: undefined };
+      });
+      const readable = files.filter((file): file is Readable => file.format !== undefined);
+
+      return { files, past, unread: await read(source, readable, enough) };
+    },
+  };
+}
+
+/** Joined, because a concatenation would keep alive the whole listing that the id was cut from. */
+function keyOf({ format, oid }: Readable): string {
+  return [format, oid].join(" ");
+}
+
+/** A copy that does not keep alive the text that it was cut from. */
+function detached(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+/** An estimate, in bytes. */
+function sizeOf(facts: Facts | undefined): number {
+  if (!facts) return 200;
+
+  const imports = facts.imports.reduce((sum, name) => sum + name.length + 24, 0);
+  return 700 + facts.outline.length + imports + facts.words.byteLength + facts.names.byteLength;
+}

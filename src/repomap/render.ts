@@ -1,0 +1,99 @@
+// The map as the model reads it.
+import { clip } from "../core/truncate.js";
+import { count, lines, listSome } from "../core/words.js";
+import { type Definition, definitionsOf } from "./facts.js";
+import { type Links, linkFiles } from "./links.js";
+import type { MappedFile, RepoMap } from "./mapper.js";
+import type { Query } from "./query.js";
+import { rankFiles } from "./rank.js";
+import { termsOf } from "./terms.js";
+
+const CHARACTERS_PER_TOKEN = 4;
+/** The rest of the budget names further files without their details. */
+const DETAILED_SHARE = 0.75;
+const DEFINITIONS_SHOWN = 6;
+
+/** The files below `folder` ("" or ending in a slash), best first, in at most `tokens`. */
+export function renderRanking(map: RepoMap, query: Query, tokens: number, folder = ""): string {
+  const room = tokens * CHARACTERS_PER_TOKEN;
+  const links = linkFiles(map.files);
+  const ranked = rankFiles(map, query).filter(({ path }) => path.startsWith(folder));
+
+  let text = clip(summaryOf(ranked, map.unread, links), room / 2);
+  let detailed = true;
+
+  for (const file of ranked) {
+    const details = detailed ? describe(file, query, links) : "";
+    if (text.length + details.length > room * DETAILED_SHARE) detailed = false;
+
+    const entry = detailed ? details : headingOf(file, links);
+    if (text.length + entry.length >= room) break;
+    text += `\n${entry}`;
+  }
+  return text;
+}
+
+/** One file's links and all of its definitions. */
+export function renderOutline(map: RepoMap, file: MappedFile): string {
+  const links = linkFiles(map.files);
+  const definitions = definitionsOf(file.facts);
+
+  return lines(
+    headingOf(file, links),
+    listed("imports", links.importsOf(file.path), 30),
+    listed("imported by", links.importersOf(file.path), 30),
+    file.role !== "test" && listed("tests", links.testsOf(file.path), 10),
+    ...definitions.map(lineOf),
+    definitions.length === 0 && "  No outline. Use read_file or search_code.",
+  );
+}
+
+function summaryOf(files: readonly MappedFile[], unread: number, links: Links): string {
+  const roles = new Map<string, number>();
+  for (const { role } of files) roles.set(role, (roles.get(role) ?? 0) + 1);
+
+  const byRole = [...roles].map(([role, amount]) => `${amount} ${role}`).join(", ");
+  const entryPoints = files.map(({ path }) => path).filter((path) => links.entryPoints.has(path));
+
+  return lines(
+    `${count(files.length, "file")} (${byRole}), most relevant first.`,
+    unread > 0 && `Not read yet, so ranked by path and history alone: ${count(unread, "file")}.`,
+    entryPoints.length > 0 && `Entry points: ${listSome(entryPoints, 4)}`,
+  );
+}
+
+function describe(file: MappedFile, query: Query, links: Links): string {
+  return lines(
+    headingOf(file, links),
+    ...mostRelevant(definitionsOf(file.facts), query).map(lineOf),
+    listed("imports", links.importsOf(file.path), 3),
+    file.role === "source" && listed("tests", links.testsOf(file.path), 2),
+  );
+}
+
+/** In the file's order. Those that the query names come first, then public and outer ones. */
+function mostRelevant(definitions: readonly Definition[], query: Query): Definition[] {
+  const worth = ({ name, signature, depth }: Definition): number =>
+    termsOf(name).reduce((sum, term) => sum + (query.terms.get(term) ?? 0), 0) +
+    (/^(?:export|pub|public|class|def|func)\b/.test(signature) ? 0.2 : 0) -
+    depth * 0.1;
+
+  return definitions
+    .map((definition) => ({ definition, worth: worth(definition) }))
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, DEFINITIONS_SHOWN)
+    .map(({ definition }) => definition)
+    .sort((a, b) => a.line - b.line);
+}
+
+function headingOf({ path, role }: MappedFile, links: Links): string {
+  return `${path} (${role}${links.entryPoints.has(path) ? ", entry point" : ""})`;
+}
+
+function lineOf({ line, depth, signature }: Definition): string {
+  return `  ${line}: ${"  ".repeat(depth)}${signature}`;
+}
+
+function listed(label: string, paths: readonly string[], most: number): string | false {
+  return paths.length > 0 && `  ${label}: ${listSome(paths, most)}`;
+}

@@ -1,0 +1,94 @@
+import { normalisePath } from "../../changes/paths.js";
+import { messageOf } from "../../core/errors.js";
+import type { Task } from "../../core/task.js";
+import { lines } from "../../core/words.js";
+import { linkFiles } from "../../repomap/links.js";
+import type { RepoMap } from "../../repomap/mapper.js";
+import { parseQuery, type Query } from "../../repomap/query.js";
+import { renderOutline, renderRanking } from "../../repomap/render.js";
+import type { Answer, Capabilities, Refusal } from "../../tools/runtime/capabilities.js";
+import type { RunContext } from "../session.js";
+
+const OPENING_TOKENS = 1000;
+const TOOL_TOKENS = 3000;
+/** After this long a map is used as far as it has got. The next one goes on from there. */
+const PATIENCE_MS = 20_000;
+
+type MapSession = Pick<RunContext, "mapper" | "workspace" | "recorder" | "model" | "signal">;
+
+/** The ranked map for a conversation's first message, or nothing if none can be made. */
+export async function openingMap(session: MapSession): Promise<string> {
+  const mapped = await currentMap(session);
+  if (!mapped.ok || mapped.map.files.length === 0) return "";
+
+  const tokens = Math.min(OPENING_TOKENS, session.model.contextTokens / 32);
+  return renderRanking(mapped.map, queryOf(session.recorder.state.task), tokens);
+}
+
+/** The test files to run for `paths`, each path's nearest first. None if no map can be made. */
+export async function testsLinkedTo(
+  session: MapSession,
+  paths: readonly string[],
+): Promise<string[]> {
+  const mapped = await currentMap(session);
+  if (!mapped.ok) return [];
+
+  const { testsOf } = linkFiles(mapped.map.files);
+  const byNearness = paths.flatMap((path) => [...testsOf(path).entries()]);
+  return [...new Set(byNearness.sort(([a], [b]) => a - b).map(([, test]) => test))];
+}
+
+export function mapViewer(session: MapSession): Capabilities["repoMap"] {
+  return {
+    async view(text, path) {
+      const normal = normalisePath(path);
+      if (normal === undefined) {
+        return { ok: false, kind: "outside", message: `${path} is outside the repository.` };
+      }
+
+      const mapped = await currentMap(session);
+      if (!mapped.ok) return mapped;
+
+      const { map } = mapped;
+      const file = map.files.find((each) => each.path === normal);
+      if (file) return { ok: true, text: renderOutline(map, file) };
+
+      const folder = normal === "." ? "" : `${normal}/`;
+      if (!map.files.some((each) => each.path.startsWith(folder))) {
+        const message = `${path} has no files, or only ignored ones. list_files shows what there is.`;
+        return { ok: false, kind: "not_found", message };
+      }
+
+      const query = text ? parseQuery(text) : queryOf(session.recorder.state.task);
+      const tokens = Math.min(TOOL_TOKENS, session.model.contextTokens / 16);
+      return { ok: true, text: renderRanking(map, query, tokens, folder) };
+    },
+  };
+}
+
+/** Of the latest snapshot. The map is only a help, so its failure is never the run's. */
+async function currentMap(session: MapSession): Promise<Answer<{ map: RepoMap }>> {
+  const { mapper, workspace, recorder, signal } = session;
+  if (!mapper) return noMap("this run has none");
+
+  const at = { tree: recorder.state.tree, commit: recorder.state.start.commit };
+  const deadline = performance.now() + PATIENCE_MS;
+  const enough = (): boolean => signal.aborted || performance.now() > deadline;
+
+  return mapper.map(workspace.history, at, enough).then(
+    (map) => ({ ok: true, map }),
+    (error) => noMap(messageOf(error)),
+  );
+}
+
+function noMap(reason: string): Refusal {
+  const message = `There is no map (${reason}). Use list_files and search_code.`;
+  return { ok: false, kind: "no_map", message };
+}
+
+function queryOf({ goal, feedback, criteria, context }: Task): Query {
+  const requests = feedback.flatMap(({ path, summary }) => [path, summary]);
+  const details = [...criteria, ...context].map(({ text }) => text);
+
+  return parseQuery(lines(goal, ...requests), lines(...details));
+}

@@ -1,3 +1,4 @@
+import { readBlobs, recentCommits } from "./blobs.js";
 import { ensureBareRepository } from "./disk.js";
 import { gitBytes, objectId, type Repository, splitFields } from "./host-git.js";
 import { inspect } from "./inspect.js";
@@ -35,6 +36,8 @@ export function historyOf(repository: Repository): Omit<History, "identity"> {
     treeOf: (id) => treeOf(repository, id),
     listFiles: (tree) => listFiles(repository, tree),
     readFile: (tree, path) => readFile(repository, tree, path),
+    readBlobs: (ids, maxBytes) => readBlobs(repository, ids, maxBytes),
+    recentCommits: (id, count) => recentCommits(repository, id, count),
     subjects: (id, count) => subjects(repository, id, count),
 
     changes: (from, to) => changes(repository, from, to),

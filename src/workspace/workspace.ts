@@ -1,5 +1,6 @@
 import type { FileChange, InspectedChange } from "../core/change.js";
 import type { CommandResult } from "../sandbox/sandbox.js";
+import type { Toolchain, ToolName } from "../sandbox/toolchains.js";
 import type { ConfinedFiles } from "./files.js";
 
 /** A clone URL or a local path. The token reaches git through its environment only. */
@@ -43,6 +44,11 @@ export interface History {
   readFile(tree: string, path: string): Promise<Buffer | undefined>;
   /** The newest non-merge commits' subjects, newest first. */
   subjects(commit: string, count: number): Promise<string[]>;
+
+  /** By id, in one go. A blob that is missing or larger than `maxBytes` is left out. */
+  readBlobs(ids: readonly string[], maxBytes: number): Promise<Map<string, Buffer>>;
+  /** The newest non-merge commits with the paths that each changed, newest first. */
+  recentCommits(commit: string, count: number): Promise<{ subject: string; paths: string[] }[]>;
 
   changes(from: string, to: string): Promise<FileChange[]>;
   inspect(from: string, to: string): Promise<InspectedChange[]>;
@@ -89,6 +95,14 @@ export type Snapshot =
   /** `message` names the paths at fault, for the model. The previous snapshot still stands. */
   | { ok: false; message: string };
 
+/** Dependencies that outlive a run. A repository sees only its own entries. */
+export interface CacheEntry {
+  /** Everything that decides what set-up installs. */
+  key: string;
+  /** What is kept of the checkout, besides `HOME`. */
+  paths: readonly string[];
+}
+
 /** A working directory that the sandbox owns. Host git never opens it. */
 export interface Checkout {
   readonly files: ConfinedFiles;
@@ -112,6 +126,13 @@ export interface Checkout {
   /** Shows the checkout's own git that `commit` is now HEAD. Files stay as they are. */
   moveHead(commit: string): Promise<void>;
 
+  /** Replaces `HOME` and `paths` with the donor's. Snapshots leave those paths out from then on. */
+  takeDependencies(donor: Checkout, paths: readonly string[]): Promise<CommandResult>;
+  /** Only for a checkout in which nothing but a trusted commit's set-up has run. */
+  saveToCache(entry: CacheEntry): Promise<void>;
+  /** After false, the checkout may hold a part of the entry, and set-up must run in full. */
+  restoreFromCache(entry: CacheEntry): Promise<boolean>;
+
   dispose(): Promise<void>;
 }
 
@@ -129,9 +150,15 @@ export interface Workspace {
 
   /**
    * A new checkout of `commit`. With `dependenciesFrom`, it gets its own copy of that checkout's
-   * `HOME` and of every file there that git does not track: all that set-up left behind.
+   * `HOME` and of every file there that git does not track: all that set-up left behind. Its
+   * commands get `toolchains`, or else that checkout's.
    */
-  checkout(commit: string, options?: { dependenciesFrom?: Checkout }): Promise<Checkout>;
+  checkout(
+    commit: string,
+    options?: { dependenciesFrom?: Checkout; toolchains?: readonly Toolchain[] },
+  ): Promise<Checkout>;
+  /** The operator's installations of a tool: the default one first, then the newest. */
+  toolchains(tool: ToolName): Promise<Toolchain[]>;
 
   dispose(): Promise<void>;
 }

@@ -12,6 +12,7 @@ import { createRedactor } from "../core/redact.js";
 import type { Task } from "../core/task.js";
 import { branchName } from "../intake/branch-name.js";
 import { createModel } from "../model/client.js";
+import { createMapper } from "../repomap/mapper.js";
 import { terminalReport } from "../report/terminal.js";
 import { runTask } from "../run/run-task.js";
 import type { RunContext } from "../run/session.js";
@@ -77,6 +78,7 @@ export async function runLocally(text: string | undefined, options: RunOptions):
       workspace,
       recorder: createRecorder(log, state, progressPrinter(process.stderr)),
       model: createModel(modelSettings),
+      mapper: createMapper(),
       redact,
     });
 

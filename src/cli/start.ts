@@ -9,6 +9,7 @@ import { createRedactor } from "../core/redact.js";
 import { createRoutes } from "../dashboard/routes.js";
 import { createGitHubApp, type GitHubApp } from "../github/app.js";
 import { createModel } from "../model/client.js";
+import { createMapper } from "../repomap/mapper.js";
 import { openStore, type Store } from "../store/open.js";
 import { liveRunIds } from "../store/runs.js";
 import { registerHandlers } from "../webhooks/app.js";
@@ -55,7 +56,11 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
     if (modelSettings && sandbox) {
       const workspaces = createWorkspaces({ dataDir: work.dataDir, sandbox });
       const model = createModel(modelSettings);
-      await startWorkers({ settings, store, github, workspaces, model, redactor, log }, settings);
+      const mapper = createMapper({ onError: (err) => log.warn({ err }, "Could not map files") });
+      await startWorkers(
+        { settings, store, github, workspaces, model, mapper, redactor, log },
+        settings,
+      );
     }
 
     log.info(`Stopping on ${await stopped}`);

@@ -3,11 +3,13 @@ import { runAgent } from "../agent/loop.js";
 import { systemPrompt } from "../agent/system-prompt.js";
 import { StopRequest } from "../core/errors.js";
 import type { Ending, Outcome } from "../core/outcome.js";
+import { paragraphs } from "../core/words.js";
 import { outline } from "../tools/list-files.js";
 import { BUILT_IN_TOOLS } from "../tools/registry.js";
 import { createToolRuntime } from "../tools/runtime/runtime.js";
 import { verifyHead } from "../verify/verify.js";
 import { permit } from "./approval.js";
+import { openingMap } from "./capabilities/repo-map.js";
 import { capabilitiesFor } from "./capabilities/scope.js";
 import { holdForApproval, outcomeOf, saveUnfinishedWork, standingNotes } from "./conclude.js";
 import { completionGate, hasWork } from "./gate.js";
@@ -87,7 +89,7 @@ async function brief(session: Session): Promise<{ system: string; text: string }
 
   const text = briefing(state, {
     checks: [...project.build, ...project.checks],
-    layout: outline(paths, "", LAYOUT_ENTRIES),
+    layout: paragraphs(outline(paths, "", LAYOUT_ENTRIES), await openingMap(session)),
     remarks: standingNotes(session),
     diff: await workspace.history.diff(state.start.tree, await workTree(session, state.tree)),
     contextTokens: session.model.contextTokens,

@@ -5,6 +5,7 @@ import type { Model } from "../core/model.js";
 import type { Inbox } from "../core/ports.js";
 import type { Recorder } from "../core/recorder.js";
 import { decodeText } from "../core/text-file.js";
+import type { Mapper } from "../repomap/mapper.js";
 import { findProject, type Project } from "../verify/project.js";
 import type { Checkout, History, TreeEntry, Workspace } from "../workspace/workspace.js";
 
@@ -18,6 +19,8 @@ export interface RunContext {
   workspace: Workspace;
   model: Model;
   inbox: Inbox;
+  /** Without one, the run has no repository map. */
+  mapper?: Mapper;
   /** The first plan needs a person's approval, whatever `config.approval` says. */
   planFirst?: boolean;
   redact(text: string): string;

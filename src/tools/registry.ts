@@ -2,6 +2,7 @@ import { applyPatch } from "./apply-patch.js";
 import { commitChanges } from "./commit-changes.js";
 import { editFileBlock } from "./edit-file-block.js";
 import { gitDiff } from "./git-diff.js";
+import { inspectRepoMap } from "./inspect-repo-map.js";
 import { journalNote } from "./journal-note.js";
 import { listFiles } from "./list-files.js";
 import { planCommit } from "./plan-commit.js";
@@ -18,6 +19,7 @@ import { writeFile } from "./write-file.js";
 /** The order is fixed, because providers cache the tool list as part of the prompt. */
 export const BUILT_IN_TOOLS: readonly Tool[] = [
   listFiles,
+  inspectRepoMap,
   searchCode,
   readFile,
   planEdits,

@@ -3,6 +3,7 @@ import type { AppSettings } from "../config/operator.js";
 import type { Model } from "../core/model.js";
 import type { Redactor } from "../core/redact.js";
 import type { GitHubApp } from "../github/app.js";
+import type { Mapper } from "../repomap/mapper.js";
 import type { Store } from "../store/open.js";
 import type { Workspaces } from "../workspace/open.js";
 
@@ -13,6 +14,7 @@ export interface Services {
   github: GitHubApp;
   workspaces: Workspaces;
   model: Model;
+  mapper: Mapper;
   redactor: Redactor;
   log: Logger;
 }

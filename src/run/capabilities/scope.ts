@@ -3,6 +3,7 @@ import type { WorkingSession } from "../session.js";
 import { changeView, committer } from "./changes.js";
 import { fileEditor, fileReader, shell } from "./files.js";
 import { feedbackDesk, people, planner } from "./people.js";
+import { mapViewer } from "./repo-map.js";
 
 /** What this task may do. A tool that needs anything else is never shown to the model. */
 export function capabilitiesFor(session: WorkingSession): Partial<Capabilities> {
@@ -10,6 +11,7 @@ export function capabilitiesFor(session: WorkingSession): Partial<Capabilities> 
 
   return {
     files: fileReader(session),
+    repoMap: session.mapper && mapViewer(session),
     outputs: { read: (name) => recorder.readAttachment(name) },
     editor: fileEditor(session),
     shell: shell(session),

@@ -38,6 +38,11 @@ export interface Capabilities {
     ): Promise<Answer<{ lines: string[]; truncated?: boolean }>>;
   };
 
+  repoMap: {
+    /** A file's outline, or a folder's files ranked for `query` (by default, for the task). */
+    view(query: string | undefined, path: string): Promise<Answer<{ text: string }>>;
+  };
+
   /** Whole outputs, of which the model was shown a part. */
   outputs: {
     read(name: string): Promise<Buffer | undefined>;

@@ -87,6 +87,7 @@ export function doTheWork(started: Started): Promise<Outcome> {
     recorder,
     workspace,
     model,
+    mapper: started.mapper,
     inbox: inboxOf(started),
     redact: (text) => redactor.redact(text),
     signal,

@@ -42,7 +42,10 @@ export function mergeCriteria(
       continue;
     }
 
-    if (check) criterion.check = check;
+    if (check && !criterion.pinned) criterion.check = check;
+    else if (check && check !== criterion.check) {
+      notes.push(`${criterion.id} keeps its check, which is the command that fails in CI.`);
+    }
     if (text && !sameText(criterion.text, text)) {
       if (criterion.origin === "agent") criterion.text = text;
       else notes.push(`${criterion.id} is a person's criterion, so it keeps its wording.`);

@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import type { RunEvent } from "../core/events.js";
+import { reproductionWords } from "../core/reproduction.js";
 import { clip, stripAnsi } from "../core/truncate.js";
 import { duration, firstLine, shortSha } from "../core/words.js";
 
@@ -23,6 +24,8 @@ function describe(event: RunEvent): string | undefined {
   switch (event.type) {
     case "setup_started":
       return event.commands.length > 0 ? `Setting up: ${event.commands.join("; ")}` : undefined;
+    case "reproduction_tried":
+      return reproductionWords(event.reproduction);
     case "conversation_started":
       return "Working";
     case "model_retried":

@@ -3,6 +3,7 @@ import { commandRecordSchema, evidenceSchema } from "./evidence.js";
 import { modelReplySchema, toolSpecSchema } from "./model.js";
 import { feedbackAnswerSchema, outcomeSchema, reviewRequestSchema } from "./outcome.js";
 import { commitPlanSchema, commitSchema, planSchema } from "./plan.js";
+import { reproductionSchema } from "./reproduction.js";
 import { feedbackItemSchema, taskSchema } from "./task.js";
 import { toolResultSchema } from "./tool-result.js";
 
@@ -47,6 +48,7 @@ const bodySchema = z.discriminatedUnion("type", [
   event("setup_finished", { commands: z.array(commandRecordSchema) }),
   /** The project's build has run in the agent's checkout, and left this tree. */
   event("checkout_built", { tree: z.string() }),
+  event("reproduction_tried", { reproduction: reproductionSchema }),
 
   /** Begins the conversation, or begins it afresh. The three fields never change within one. */
   event("conversation_started", {

@@ -10,6 +10,7 @@ import type { CommandRecord, Evidence } from "./evidence.js";
 import type { ModelReply } from "./model.js";
 import type { FeedbackAnswer, Outcome, ReviewRequest, Spending } from "./outcome.js";
 import type { Commit, CommitPlan, Plan } from "./plan.js";
+import { type Reproduction, withReproduction } from "./reproduction.js";
 import { feedbackCriteria, type Task } from "./task.js";
 
 /** All that is known about a run: the fold of its log. */
@@ -42,6 +43,7 @@ export interface RunState {
   /** Plan digests and tree ids that a person approved. */
   approved: Set<string>;
 
+  reproductions: Reproduction[];
   baseline: Map<string, CommandRecord>;
   evidence?: Evidence;
   /** The gate's refusals since a person last spoke. */
@@ -77,6 +79,7 @@ export function foldEvents(events: readonly RunEvent[]): RunState | undefined {
     notes: [],
     messages: [],
     approved: new Set(),
+    reproductions: [],
     baseline: new Map(),
     refusals: [],
   };
@@ -107,6 +110,10 @@ export function foldEvent(state: RunState, event: RunEvent): void {
       break;
     case "checkout_built":
       state.builtTree = event.tree;
+      break;
+    case "reproduction_tried":
+      state.reproductions.push(event.reproduction);
+      state.task = withReproduction(state.task, event.reproduction);
       break;
     case "snapshot_taken":
       state.tree = event.tree;

@@ -9,6 +9,8 @@ export const criterionSchema = z.object({
   origin: z.enum(["person", "agent"]),
   /** A command that exits 0 when the criterion holds. */
   check: z.string().optional(),
+  /** Forge saw the check fail as CI does, so the model cannot swap it for another. */
+  pinned: z.boolean().optional(),
 });
 export type Criterion = z.infer<typeof criterionSchema>;
 

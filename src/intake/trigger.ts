@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { repositorySchema } from "../core/repository.js";
+import { ciLookSchema, pullLabelledSchema } from "./ci/triggers.js";
 import { commandSchema } from "./command.js";
 
 /** The issue as it stood in the webhook. Whatever is edited later has not been authorised. */
@@ -49,6 +50,8 @@ export type CommandTrigger = z.infer<typeof commandTriggerSchema>;
 export const triggerSchema = z.discriminatedUnion("type", [
   labelledSchema,
   commandTriggerSchema,
+  pullLabelledSchema,
+  ciLookSchema,
   z.object({ type: z.literal("label_removed"), ...common, label: z.string() }),
   z.object({ type: z.literal("closed"), ...common, pull: z.boolean(), merged: z.boolean() }),
 ]);

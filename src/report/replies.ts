@@ -11,6 +11,7 @@ const COMMANDS = [
     "revise [text]",
     "On a pull request: address the text and the open review threads. During a run: steer it.",
   ],
+  ["fix [text]", "On a pull request: repair failing CI now."],
   ["approve", "Let a waiting run go on."],
   ["reject [why]", "Refuse what a waiting run showed."],
   ["answer text", "Answer a waiting run's question."],

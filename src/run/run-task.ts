@@ -49,6 +49,8 @@ async function workOrStop(session: Session): Promise<Ending> {
 
 async function work(session: Session): Promise<Ending> {
   const prepared = await prepare(session);
+  if (prepared.ok) await session.beforeAgent?.(prepared.working);
+
   const ending = prepared.ok ? await driveAgent(prepared.working) : prepared.ending;
 
   if (ending.kind === "stopped" || ending.kind === "failed") {

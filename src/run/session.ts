@@ -23,6 +23,8 @@ export interface RunContext {
   mapper?: Mapper;
   /** The first plan needs a person's approval, whatever `config.approval` says. */
   planFirst?: boolean;
+  /** Called after each set-up, so again on a resume, and before the model is asked anything. */
+  beforeAgent?(session: WorkingSession): Promise<void>;
   redact(text: string): string;
   /** A `StopRequest` as its reason ends the run with an outcome. Any other reason is thrown. */
   signal: AbortSignal;

@@ -5,6 +5,8 @@ import type { FeedbackAnswer } from "../core/outcome.js";
 import type { Task } from "../core/task.js";
 import { bytea, exactJson, instant, plainText } from "./columns.js";
 
+export { ciFlakes, ciOptIns, ciWatches } from "./ci-tables.js";
+
 export type RunState = "queued" | "running" | "waiting" | "finished";
 
 export const schemaVersions = pgTable("schema_versions", {

@@ -1,13 +1,21 @@
 import type { Logger } from "pino";
 import type { Probot } from "probot";
+import type { CiHint } from "../intake/ci/triggers.js";
+import type { Trigger } from "../intake/trigger.js";
 import type { Store } from "../store/open.js";
 import { acceptTrigger } from "../workflows/jobs.js";
+import { CI_EVENTS, type CiEvent, hintOf } from "./ci-triggers.js";
 import { TRIGGER_EVENTS, type TriggerEvent, triggerOf } from "./triggers.js";
 
 /** GitHub waits ten seconds and never resends, so a handler stores, enqueues and returns. */
 export function registerHandlers(probot: Probot, store: Store, log: Logger): void {
-  probot.webhooks.on([...TRIGGER_EVENTS], async (event: TriggerEvent) => {
-    const trigger = triggerOf(event);
+  probot.webhooks.on([...TRIGGER_EVENTS], (event: TriggerEvent) => accept(event, triggerOf(event)));
+  probot.webhooks.on([...CI_EVENTS], (event: CiEvent) => accept(event, hintOf(event)));
+
+  async function accept(
+    event: { id: string; name: string },
+    trigger: Trigger | CiHint | undefined,
+  ): Promise<void> {
     if (!trigger) return;
 
     try {
@@ -19,5 +27,5 @@ export function registerHandlers(probot: Probot, store: Store, log: Logger): voi
       // Probot puts the message into its response.
       throw Object.assign(new Error("The delivery could not be stored."), { status: 503 });
     }
-  });
+  }
 }

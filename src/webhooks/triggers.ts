@@ -9,6 +9,7 @@ export const TRIGGER_EVENTS = [
   "issues.unlabeled",
   "issues.closed",
   "issue_comment.created",
+  "pull_request.labeled",
   "pull_request.unlabeled",
   "pull_request.closed",
   "pull_request_review.submitted",
@@ -43,7 +44,7 @@ export function triggerOf(event: TriggerEvent): Trigger | undefined {
   const trigger = recognise(event, { repository, sender: sender.login });
 
   // A bot can close or unlabel, which only ever stops work. It cannot start any.
-  const starts = trigger?.type === "command" || trigger?.type === "issue_labelled";
+  const starts = ["command", "issue_labelled", "pull_labelled"].includes(trigger?.type ?? "");
   return starts && sender.type === "Bot" ? undefined : trigger;
 }
 
@@ -54,6 +55,9 @@ function recognise({ name, payload }: TriggerEvent, origin: Origin): Trigger | u
 
     case "pull_request": {
       const at = { ...origin, number: payload.pull_request.number };
+      if (payload.action === "labeled") {
+        return payload.label && { type: "pull_labelled", ...at, label: payload.label.name };
+      }
       return payload.action === "closed"
         ? { type: "closed", ...at, pull: true, merged: payload.pull_request.merged === true }
         : payload.label && { type: "label_removed", ...at, label: payload.label.name };
@@ -114,7 +118,17 @@ function freeze({ title, body, user, state, updated_at }: IssuePayload): FrozenI
   return { title, body: body ?? null, author, open: state !== "closed", updatedAt: updated_at };
 }
 
-function repositoryOf({ payload }: TriggerEvent): Repository | undefined {
+export function repositoryOf({
+  payload,
+}: {
+  payload: {
+    repository?: Pick<
+      TriggerEvent["payload"]["repository"],
+      "id" | "full_name" | "clone_url" | "html_url" | "default_branch"
+    >;
+    installation?: { id: number | bigint };
+  };
+}): Repository | undefined {
   const { repository, installation } = payload;
   if (!repository || !installation) return undefined;
 

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { CiHint } from "../intake/ci/triggers.js";
 import type { Trigger } from "../intake/trigger.js";
 import type { Db } from "../store/db.js";
 import { storeDelivery } from "../store/deliveries.js";
@@ -9,12 +10,12 @@ import type { Run } from "../store/runs.js";
 export async function acceptTrigger(
   store: Store,
   tx: Db,
-  delivery: { id: string; event: string; trigger: Trigger },
+  delivery: { id: string; event: string; trigger: Trigger | CiHint },
 ): Promise<void> {
   if (!(await storeDelivery(tx, delivery))) return;
 
-  const { repository, number } = delivery.trigger;
-  const key = `${repository.id}#${number}`;
+  const { trigger } = delivery;
+  const key = `${trigger.repository.id}#${trigger.type === "ci_hint" ? trigger.sha : trigger.number}`;
   await store.queues.enqueue(tx, { queue: "dispatch", key, deliveryId: delivery.id });
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { repositoryConfigSchema } from "../config/repository.js";
 import { repositorySchema } from "../core/repository.js";
 import { taskSchema } from "../core/task.js";
+import { repairSchema } from "../intake/ci/task.js";
 import { triggerSchema } from "../intake/trigger.js";
 import type { Run } from "../store/runs.js";
 
@@ -17,6 +18,8 @@ export const runRequestSchema = z.object({
   base: z.string(),
   /** The ids of the comments and reviews whose text is in the task. */
   covered: z.array(z.string()),
+  /** For a task of the kind "ci". */
+  repair: repairSchema.optional(),
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;
 

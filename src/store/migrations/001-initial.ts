@@ -91,6 +91,42 @@ export const initial = [
   )`,
   "create index feedback_by_pull on feedback (repository_id, pull_number)",
 
+  `create table ci_watches (
+    repository_id text not null,
+    pull_number integer not null,
+    sha text not null,
+    branch text not null,
+    requester text not null,
+    state text not null default 'watching' check (state in ('watching', 'parked', 'decided')),
+    turn integer not null default 0,
+    since timestamptz not null,
+    quiet_since timestamptz,
+    asked text,
+    declined boolean not null default false,
+    failures text,
+    handled text,
+    rerun text,
+    primary key (repository_id, sha, pull_number)
+  )`,
+  "create index ci_watches_parked on ci_watches (repository_id, branch) where state = 'parked'",
+
+  `create table ci_opt_ins (
+    repository_id text not null,
+    pull_number integer not null,
+    label text not null,
+    login text not null,
+    primary key (repository_id, pull_number)
+  )`,
+
+  `create table ci_flakes (
+    repository_id text not null,
+    sha text not null,
+    key text not null,
+    fingerprint text not null,
+    seen_at timestamptz not null default now(),
+    primary key (repository_id, sha, key)
+  )`,
+
   `create table refusals (
     repository_id text not null,
     login text not null,

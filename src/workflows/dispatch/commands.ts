@@ -6,6 +6,7 @@ import { helpText, unknownCommand } from "../../report/replies.js";
 import { runSummary } from "../../report/run-summary.js";
 import { latestPullRequestForIssue } from "../../store/pull-requests.js";
 import { latestRunFor, type Run } from "../../store/runs.js";
+import { askForFix } from "../ci/requests.js";
 import { stateOf } from "../history.js";
 import { requestOf } from "../request.js";
 import { answerWait } from "./answer.js";
@@ -42,6 +43,8 @@ async function obey(dispatch: Commanded): Promise<void> {
       return issue
         ? workOnIssue(dispatch, issue, command.name, command.text)
         : revise(dispatch, await getPull(dispatch.client, number), command.text);
+    case "fix":
+      return askForFix(dispatch, command.text);
     case "approve":
     case "reject":
     case "answer":
@@ -56,7 +59,6 @@ async function obey(dispatch: Commanded): Promise<void> {
       return reply(dispatch, helpText());
     case "unknown":
       return reply(dispatch, unknownCommand(command.typed, command.suggestion));
-    case "fix":
     case "remember":
     case "forget":
     case "memory":
@@ -119,6 +121,8 @@ async function retry(dispatch: Commanded): Promise<void> {
 
   const asked = run && requestOf(run).trigger;
   const command = asked?.type === "command" ? asked.command : undefined;
+  if (run?.kind === "ci") return askForFix(dispatch, command?.name === "fix" ? command.text : "");
+
   const again = command ?? { name: trigger.issue ? "run" : "revise", text: "" };
   await obey({ ...dispatch, trigger: { ...trigger, command: again } });
 }

@@ -1,7 +1,10 @@
 import { GitHubError } from "../../github/transport.js";
+import { ciHintSchema } from "../../intake/ci/triggers.js";
 import { type Trigger, triggerSchema } from "../../intake/trigger.js";
 import { markHandled, readDelivery } from "../../store/deliveries.js";
 import type { ActiveJob } from "../../store/jobs.js";
+import { onCiLook } from "../ci/look.js";
+import { forgetLabel, onCiHint, onPullLabelled } from "../ci/requests.js";
 import type { Services } from "../services.js";
 import { onCommand } from "./commands.js";
 import type { Dispatch } from "./context.js";
@@ -17,14 +20,17 @@ export async function dispatchDelivery(
   const delivery = await readDelivery(store.db, job.deliveryId);
   if (!delivery || delivery.handledAt) return;
 
-  const trigger = triggerSchema.parse(delivery.trigger);
+  const trigger = triggerSchema.or(ciHintSchema).parse(delivery.trigger);
   const log = services.log.child({ delivery: delivery.id, repository: trigger.repository.name });
 
   try {
     if (await serves(services, trigger)) {
       const client = await github.open(trigger.repository);
       const { id: deliveryId, receivedAt } = delivery;
-      await route({ ...services, log, client, deliveryId, receivedAt, trigger });
+      const context = { ...services, log, client, deliveryId, receivedAt };
+      await (trigger.type === "ci_hint"
+        ? onCiHint(context, trigger)
+        : route({ ...context, trigger }));
     } else {
       log.warn("Ignored: the repository's owner is not in FORGE_ALLOWED_OWNERS");
     }
@@ -37,12 +43,15 @@ export async function dispatchDelivery(
   await markHandled(store.db, delivery.id);
 }
 
-async function serves({ settings, github }: Services, { repository }: Trigger): Promise<boolean> {
+async function serves(
+  { settings, github }: Services,
+  { repository }: Pick<Trigger, "repository">,
+): Promise<boolean> {
   const allowed = settings.allowedOwners ?? [(await github.describe()).owner?.toLowerCase()];
   return allowed.includes(repository.name.split("/")[0]?.toLowerCase());
 }
 
-function route(dispatch: Dispatch): Promise<void> {
+async function route(dispatch: Dispatch): Promise<void> {
   const { trigger } = dispatch;
 
   switch (trigger.type) {
@@ -50,7 +59,12 @@ function route(dispatch: Dispatch): Promise<void> {
       return onIssueLabelled({ ...dispatch, trigger });
     case "command":
       return onCommand({ ...dispatch, trigger });
+    case "pull_labelled":
+      return onPullLabelled({ ...dispatch, trigger });
+    case "ci_look":
+      return onCiLook({ ...dispatch, trigger });
     case "label_removed":
+      await forgetLabel({ ...dispatch, trigger });
       return onLabelRemoved({ ...dispatch, trigger });
     case "closed":
       return onClosed({ ...dispatch, trigger });

@@ -20,6 +20,9 @@ export type Order = Pick<RunRequest, "config" | "task" | "base" | "covered"> & {
   branch: string;
   /** The issue or pull request that the run reports on. */
   subject: number;
+  repair?: RunRequest["repair"];
+  /** An earlier run's status comment, which this run takes over. */
+  sharedStatusId?: string | null;
 };
 
 export async function liveRunFor({ store, trigger }: Dispatch): Promise<Run | undefined> {
@@ -30,10 +33,10 @@ export async function liveRunFor({ store, trigger }: Dispatch): Promise<Run | un
 export async function queueRun(dispatch: Dispatch, order: Order): Promise<void> {
   const { store, trigger, deliveryId } = dispatch;
   const { repository } = trigger;
-  const { branch, subject, ...frozen } = order;
+  const { branch, subject, sharedStatusId, ...frozen } = order;
 
   const request: RunRequest = { ...frozen, deliveryId, trigger, repository };
-  const statusCommentId = await announce(dispatch, subject, request);
+  const statusCommentId = await announce(dispatch, subject, request, sharedStatusId);
 
   await store.transaction(async (tx) => {
     const run = await createRun(tx, {
@@ -91,9 +94,10 @@ async function announce(
   { client, log }: Dispatch,
   number: number,
   { deliveryId, task }: RunRequest,
+  knownId?: string | null,
 ): Promise<string | undefined> {
   try {
-    const place = { number, key: commentKey("status", deliveryId) };
+    const place = { number, key: commentKey("status", deliveryId), knownId };
     return await showComment(client, place, queuedStatus(task.criteria));
   } catch (error) {
     log.warn(`The status comment could not be posted yet. ${messageOf(error)}`);

@@ -10,6 +10,7 @@ import type { RepositoryClient } from "../../github/app.js";
 import { workingStatus } from "../../report/status.js";
 import { importSavedWork } from "../../run/prepare.js";
 import { runTask } from "../../run/run-task.js";
+import type { RunContext } from "../../run/session.js";
 import { parentsOf, startRun } from "../../run/start.js";
 import { openEventLog } from "../../store/event-log.js";
 import { readMessages } from "../../store/inbox.js";
@@ -26,6 +27,7 @@ export interface Attempt extends Services {
   request: RunRequest;
   client: RepositoryClient;
   voice: Voice;
+  beforeAgent?: RunContext["beforeAgent"];
   workspace: Workspace;
   signal: AbortSignal;
 }
@@ -88,6 +90,7 @@ export function doTheWork(started: Started): Promise<Outcome> {
     workspace,
     model,
     mapper: started.mapper,
+    beforeAgent: started.beforeAgent,
     inbox: inboxOf(started),
     redact: (text) => redactor.redact(text),
     signal,

@@ -5,6 +5,7 @@ import { readDelivery } from "../../store/deliveries.js";
 import { listMessages } from "../../store/inbox.js";
 import type { Store } from "../../store/open.js";
 import { lockRun, type Run, settleRun } from "../../store/runs.js";
+import { wakeWatches } from "../ci/watch.js";
 import { stateOf } from "../history.js";
 import { acceptTrigger, enqueueRun } from "../jobs.js";
 import type { Conclusion } from "./endings.js";
@@ -25,6 +26,7 @@ export async function settle(store: Store, run: Run, conclusion: Conclusion): Pr
     }
 
     await settleRun(tx, run.id, run.attempt, { state: "finished", result: conclusion });
+    await wakeWatches(store, tx, run);
     for (const { kind, id, deferred, deliveryId } of messages) {
       const unread = kind === "instruction" && (deferred || id > read);
       if (unread && deliveryId) await dispatchAgain(store, tx, deliveryId, run.id);

@@ -2,6 +2,7 @@ import { StopRequest, SupersededError } from "../../core/errors.js";
 import type { ActiveJob } from "../../store/jobs.js";
 import type { Store } from "../../store/open.js";
 import { claimRun, getRun, type Run, settleRun } from "../../store/runs.js";
+import { repairCi } from "../ci/repair.js";
 import { stateOf } from "../history.js";
 import { requestOf } from "../request.js";
 import type { Services } from "../services.js";
@@ -72,6 +73,7 @@ async function attemptRun(
     const signal = AbortSignal.any([shutdown, stop.signal]);
     const attempt = { ...services, run, request, client, voice, workspace, signal };
 
+    if (request.repair) return await repairCi(attempt, request.repair);
     return await (run.kind === "issue" ? implementIssue(attempt) : revisePull(attempt));
   } finally {
     stop.end();

@@ -5,15 +5,14 @@ import { code } from "./inert.js";
 import {
   accountSection,
   changedFiles,
-  checksTable,
   concernsSection,
-  criteriaSection,
+  folded,
+  headline,
   line,
   list,
+  measurements,
   planText,
-  redefinitionWarning,
-  section,
-  verdictLine,
+  weakeningWarning,
 } from "./sections.js";
 import { addSpending, costWords, shortfall } from "./wording.js";
 
@@ -47,35 +46,36 @@ function compose(
 ): PullReport {
   const [first, ...revisions] = rounds;
   const latest = revisions.at(-1) ?? first;
-  const evidence = latest.work?.evidence;
   const ready = isReady(latest);
 
   // What an earlier round did to the checks, or risked, is still part of the pull request.
   const redefinitions = rounds.flatMap(({ work }) => work?.evidence?.redefinitions ?? []);
+  const weakenings = rounds.flatMap(({ work }) => work?.weakenings ?? []);
   const commits = rounds.flatMap(({ work }) => work?.commits ?? []);
   const whole = {
     ...latest,
-    work: latest.work && { ...latest.work, commits, changes: [...changes] },
+    work: latest.work && { ...latest.work, commits, weakenings, changes: [...changes] },
   };
   const spent = rounds.map((round) => round.spent).reduce(addSpending);
 
   return {
     summary: paragraphs(
-      redefinitionWarning(evidence && { ...evidence, redefinitions }),
+      weakeningWarning(redefinitions, weakenings),
       !ready &&
         `**This is a draft.** ${line(shortfall(latest) ?? "A criterion's check fails.", 600)}`,
-      verdictLine(evidence),
+      headline(latest),
       `${ready ? "Closes" : "Refs"} #${issue}`,
-      detailed && section("Plan", first.plan && planText(first.plan)),
-      detailed && section("Revisions", list(revisions.map(describeRevision))),
-      detailed && accountSection(...rounds.map(({ account }) => account)),
+      detailed && first.plan && `*The model's summary:* ${line(first.plan.summary, 400)}`,
     ),
     proof: paragraphs(
-      detailed && criteriaSection(latest.criteria, latest),
-      detailed && section("Checks that Forge ran", checksTable(evidence) || "None."),
-      concernsSection(whole),
+      detailed ? measurements(whole) : concernsSection(whole),
       !detailed && "The details do not fit here. Forge's status comments have them.",
       detailed && changedFiles(changes),
+      detailed && first.plan && folded("The model's plan", planText(first.plan)),
+      detailed &&
+        revisions.length > 0 &&
+        folded("Revisions", list(revisions.map(describeRevision))),
+      detailed && accountSection(...rounds.map(({ account }) => account)),
       `${costWords(spent)}, with ${code(latest.model)}. Requested by @${requester}.` +
         (runUrl ? ` [The run](${runUrl}).` : ""),
       "To ask for changes, review as usual and comment `/forge revise`.",

@@ -1,24 +1,21 @@
 // The parts of Forge's Markdown. Each is bounded, so that together they fit GitHub's limit.
 import type { FileChange } from "../core/change.js";
-import type { CommandRecord, Evidence } from "../core/evidence.js";
+import type { CommandRecord, Evidence, StatedWeakening } from "../core/evidence.js";
 import type { Outcome } from "../core/outcome.js";
 import type { Plan } from "../core/plan.js";
 import type { Criterion } from "../core/task.js";
 import { clip, keepEnds } from "../core/truncate.js";
 import { bullets, count, duration, lines, paragraphs } from "../core/words.js";
 import { code, codeCell, fenced, inertBlock, inertLine } from "./inert.js";
-import {
-  answerWords,
-  concerns,
-  criterionWords,
-  resultWords,
-  roleWords,
-  verdictOf,
-} from "./wording.js";
+import { byReason, criterionResult, hunkTally, proofTally } from "./proof-words.js";
+import { answerWords, concerns, resultWords, roleWords, verdictOf } from "./wording.js";
 
 const LIST_ROOM = 6000;
 const LOG_ROOM = 9000;
 const MOST_ACCOUNTS = 6;
+const MOST_LOGS = 3;
+/** A longer account is folded, so that the report fits one screen. */
+const OPEN_ACCOUNT = 700;
 
 /** Escaping makes text longer, so it is the rendered length that must fit. */
 export function fitted(room: number, render: (most: number) => string): string {
@@ -77,14 +74,53 @@ export function verdictLine(evidence: Evidence | undefined): string {
   return `**${title}.** ${explanation}`;
 }
 
-export function redefinitionWarning(evidence: Evidence | undefined): string {
-  if (!evidence?.redefinitions.length) return "";
+/** The verdict, and how much is proven. */
+export function headline({ work, criteria }: Outcome): string {
+  const evidence = work?.evidence;
+  const sentences = [verdictLine(evidence), proofTally(criteria, evidence), hunkTally(evidence)];
 
-  const notices = list(evidence.redefinitions.map((notice) => line(notice, 500)));
-  return `[!WARNING]\n**This change alters the checks that judge it.**\n${notices}`.replace(
-    /^/gm,
-    "> ",
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** What heads a report: the ways in which the change asks less of itself than the base did. */
+export function weakeningWarning(
+  redefinitions: readonly string[] = [],
+  weakenings: readonly StatedWeakening[] = [],
+): string {
+  const explained = [...byReason(weakenings)].flatMap(([reason, findings]) =>
+    findings.map((finding, index) => {
+      const why = reason ? `*The model's reason:* ${line(reason, 500)}` : "*No reason was given.*";
+      return line(finding, 500) + (index === findings.length - 1 ? `<br>${why}` : "");
+    }),
   );
+  const notices = list([...redefinitions.map((notice) => line(notice, 500)), ...explained]);
+  const title = "[!WARNING]\n**This change alters the checks that judge it.**";
+
+  return notices && `${title}\n${notices}`.replace(/^/gm, "> ");
+}
+
+export function redefinitionWarning(evidence: Evidence | undefined): string {
+  return weakeningWarning(evidence?.redefinitions);
+}
+
+/** The criteria, what to look at, and the folded logs. */
+export function measurements(outcome: Outcome): string {
+  const { work, criteria, answers } = outcome;
+  const checks = checksTable(work?.evidence);
+
+  return paragraphs(
+    criteriaSection(criteria, work || answers.length > 0 ? outcome : undefined),
+    concernsSection(outcome),
+    checks && folded("Checks that Forge ran", paragraphs(checks, ...redLogs(work?.evidence))),
+  );
+}
+
+function redLogs(evidence: Evidence | undefined): string[] {
+  const red = (evidence?.proofs ?? [])
+    .flatMap(({ before }) => (before && before.status !== "passed" ? before : []))
+    .slice(0, MOST_LOGS);
+
+  return red.map((it) => commandLog(it, LOG_ROOM / 2 / red.length, "Output without the change"));
 }
 
 export function planText({ summary, edits, risks }: Plan): string {
@@ -104,21 +140,29 @@ export function criteriaSection(
     criterion.id,
     line(criterion.text) + (criterion.origin === "agent" ? " *(added by Forge)*" : ""),
     criterion.check ? codeCell(clip(criterion.check, 300)) : "none",
-    ...(results
-      ? [
-          criterionWords(criterion, results.work?.evidence) +
-            answerWords(criterion, results.answers),
-        ]
-      : []),
+    ...(results ? resultCells(criterion, results) : []),
   ]);
 
-  const header = ["", "Criterion", "Check", ...(results ? ["Result"] : [])];
+  const header = ["", "Criterion", "Check", ...(results ? ["Before", "After", "Verdict"] : [])];
   return section("Acceptance criteria", table(header, rows));
+}
+
+function resultCells(
+  criterion: Criterion,
+  { work, answers }: Pick<Outcome, "work" | "answers">,
+): string[] {
+  const { verdict, reason, tests, before, after } = criterionResult(criterion, work?.evidence);
+  const [first, ...others] = tests;
+  const named =
+    first && codeCell(clip(first, 100)) + (others.length ? ` and ${others.length} more` : "");
+  const words = named ? `**${verdict}** by ${named}` : reason ? `${verdict}: ${reason}` : verdict;
+
+  return [before, after, words + answerWords(criterion, answers)];
 }
 
 export function checksTable(evidence: Evidence | undefined): string {
   const results = evidence?.results ?? [];
-  const failures = results.filter(({ verdict }) => verdict !== "passed").slice(0, 3);
+  const failures = results.filter(({ verdict }) => verdict !== "passed").slice(0, MOST_LOGS);
 
   const rows = results.map((result) => [
     codeCell(clip(result.after.command, 300)) + roleWords(result),
@@ -132,16 +176,21 @@ export function checksTable(evidence: Evidence | undefined): string {
   );
 }
 
-export function commandLog({ command, output }: CommandRecord, room = LOG_ROOM): string {
+export function commandLog(
+  { command, output }: CommandRecord,
+  room = LOG_ROOM,
+  title = "Output",
+): string {
   const log = (most: number): string =>
     fenced(`$ ${clip(command, Math.min(most, 300))}\n${keepEnds(output, most)}`, "text");
 
-  return folded("Output", fitted(Math.floor(room), log));
+  return folded(title, fitted(Math.floor(room), log));
 }
 
 export function concernsSection(outcome: Outcome): string {
-  const reasons =
-    outcome.work?.commits.flatMap(({ acceptedBecause }) => acceptedBecause ?? []) ?? [];
+  const reasons = (outcome.work?.commits ?? [])
+    .filter(({ risks }) => risks.some(({ kind }) => kind !== "weakening"))
+    .flatMap(({ acceptedBecause }) => acceptedBecause ?? []);
   const found = concerns(outcome);
 
   return section(
@@ -166,5 +215,7 @@ export function accountSection(...accounts: string[]): string {
   const latest = accounts.filter((text) => text.trim()).slice(-MOST_ACCOUNTS);
   const quotes = latest.map((text) => quote(text, Math.floor(6000 / latest.length)));
 
-  return section("The model's account (Forge has not checked it)", ...quotes);
+  const title = "The model's account (Forge has not checked it)";
+  const text = paragraphs(...quotes);
+  return text.length > OPEN_ACCOUNT ? folded(title, text) : section(title, text);
 }

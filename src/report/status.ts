@@ -3,13 +3,13 @@ import type { Plan } from "../core/plan.js";
 import type { Criterion } from "../core/task.js";
 import { paragraphs } from "../core/words.js";
 import {
-  checksTable,
-  concernsSection,
   criteriaSection,
+  folded,
+  headline,
+  measurements,
   planText,
-  redefinitionWarning,
   section,
-  verdictLine,
+  weakeningWarning,
 } from "./sections.js";
 import { costWords } from "./wording.js";
 
@@ -24,30 +24,28 @@ export function queuedStatus(criteria: readonly Criterion[]): string {
 }
 
 export function workingStatus(
-  headline: string,
+  news: string,
   plan: Plan | undefined,
   criteria: readonly Criterion[],
 ): string {
   return paragraphs(
-    headline,
+    news,
     section("Plan", plan && planText(plan)),
     criteriaSection(criteria),
     STOP_HINT,
   );
 }
 
-/** `headline` says what became of the work, such as where the pull request is. */
-export function finishedStatus(headline: string, outcome: Outcome): string {
-  const { work, plan, criteria, spent } = outcome;
+/** `news` says what became of the work, such as where the pull request is. */
+export function finishedStatus(news: string, outcome: Outcome): string {
+  const { work, plan, spent } = outcome;
 
   return paragraphs(
-    redefinitionWarning(work?.evidence),
-    headline,
-    work && verdictLine(work.evidence),
-    section("Plan", plan && planText(plan)),
-    criteriaSection(criteria, work || outcome.answers.length > 0 ? outcome : undefined),
-    section("Checks that Forge ran", checksTable(work?.evidence)),
-    concernsSection(outcome),
+    weakeningWarning(work?.evidence?.redefinitions, work?.weakenings),
+    news,
+    work && headline(outcome),
+    measurements(outcome),
+    plan && folded("The model's plan", planText(plan)),
     `${costWords(spent)}.`,
   );
 }

@@ -1,15 +1,8 @@
 import type { Outcome } from "../core/outcome.js";
 import { keepEnds, stripAnsi } from "../core/truncate.js";
 import { duration, lines, paragraphs } from "../core/words.js";
-import {
-  concerns,
-  costWords,
-  criterionWords,
-  resultWords,
-  roleWords,
-  shortfall,
-  verdictOf,
-} from "./wording.js";
+import { byReason, criterionLine, hunkTally, proofTally } from "./proof-words.js";
+import { concerns, costWords, resultWords, roleWords, shortfall, verdictOf } from "./wording.js";
 
 const LOG_ROOM = 3000;
 
@@ -23,13 +16,21 @@ export function terminalReport(outcome: Outcome, branch: string | undefined): st
   const logs = ending.kind === "failed" && ending.log ? [ending.log] : failures;
 
   const report = paragraphs(
-    block("This change alters the checks that judge it", work?.evidence?.redefinitions),
-    lines(shortfall(outcome), work ? `${title}. ${explanation}` : "No change was made."),
-    block("Plan", plan && [plan.summary]),
-    block(
-      "Acceptance criteria",
-      work && criteria.map((it) => `${it.id} ${it.text}: ${criterionWords(it, work.evidence)}`),
+    block("This change alters the checks that judge it", [
+      ...(work?.evidence?.redefinitions ?? []),
+      ...[...byReason(work?.weakenings ?? [])].flatMap(([reason, findings]) => [
+        ...findings,
+        reason ? `The model's reason: ${reason}` : "No reason was given.",
+      ]),
+    ]),
+    lines(
+      shortfall(outcome),
+      work ? `${title}. ${explanation}` : "No change was made.",
+      proofTally(criteria, work?.evidence),
+      hunkTally(work?.evidence),
     ),
+    block("Plan", plan && [plan.summary]),
+    block("Acceptance criteria", work && criteria.map((it) => criterionLine(it, work.evidence))),
     block(
       "Checks that Forge ran",
       results.map(

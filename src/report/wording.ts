@@ -1,9 +1,10 @@
 // The sentences that GitHub and the terminal share. They are plain text, and hold no user's words.
 import { isTestPath } from "../changes/test-path.js";
-import type { CheckResult, Evidence } from "../core/evidence.js";
+import { type CheckResult, type Evidence, isVerified } from "../core/evidence.js";
 import type { FeedbackAnswer, Outcome, Spending } from "../core/outcome.js";
 import type { Criterion } from "../core/task.js";
 import { count, duration, shortSha } from "../core/words.js";
+import { proofConcerns, weakeningWords } from "./proof-words.js";
 
 export interface Verdict {
   title: string;
@@ -25,7 +26,7 @@ export function verdictOf(evidence: Evidence | undefined): Verdict {
       return { title: "Verified", explanation: `${ran}, and nothing failed.` };
     case "no_new_failures":
       return {
-        title: "No new failures",
+        title: isVerified(evidence) ? "No new failures" : "No new failures, but not verified",
         explanation: `${ran}: ${having("already_failing")} failed, as before this change, and ${having("passed")} passed.`,
       };
     case "failing":
@@ -39,8 +40,8 @@ export function verdictOf(evidence: Evidence | undefined): Verdict {
   }
 }
 
-export function resultWords({ verdict, after, before }: CheckResult): string {
-  if (verdict === "passed") return "passed";
+export function resultWords({ verdict, after, before, flaky }: CheckResult): string {
+  if (verdict === "passed") return flaky ? "passed on a second try" : "passed";
 
   const how = after.status === "timed_out" ? "timed out" : `failed (exit ${after.exitCode})`;
   if (verdict === "already_failing") return `${how}; already failing before this change`;
@@ -49,12 +50,13 @@ export function resultWords({ verdict, after, before }: CheckResult): string {
 }
 
 export function roleWords({ role }: CheckResult): string {
-  return { build: " (build)", check: "", original: " (as first defined)", criterion: "" }[role];
-}
-
-export function criterionWords({ id, check }: Criterion, evidence: Evidence | undefined): string {
-  const result = evidence?.results.find(({ criteria }) => criteria.includes(id));
-  return result ? resultWords(result) : check ? "not run" : "not checked";
+  return {
+    build: " (build)",
+    check: "",
+    original: " (as first defined)",
+    step: " (one step of a failing chain)",
+    criterion: "",
+  }[role];
 }
 
 /** For a criterion that stands for a feedback item, what the model said of that item. */
@@ -103,8 +105,14 @@ export function concerns({ work, notes }: Outcome): string[] {
   const tested = work?.changes.some(({ path, status }) => status !== "deleted" && isTestPath(path));
   const risks = (work?.commits ?? [])
     .flatMap((commit) => commit.risks)
+    .filter(({ kind }) => kind !== "weakening")
     .flatMap(({ kind, message }) => (tested && kind === "no_tests" ? [] : message));
 
   // A finding's first sentence says what was seen. The rest tells the model what to do.
-  return [...new Set(risks.map((message) => message.replace(/(?<=\.) .*/s, ""))), ...notes];
+  const seen = new Set(risks.map((message) => message.replace(/(?<=\.) .*/s, "")));
+  const asked = (work?.weakenings ?? [])
+    .filter(({ expected }) => expected)
+    .map((weakening) => `Expected, as the task asks for it: ${weakeningWords(weakening)}`);
+
+  return [...proofConcerns(work?.evidence), ...asked, ...seen, ...notes];
 }

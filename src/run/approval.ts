@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { ReviewRequest } from "../core/outcome.js";
 import { type Plan, planSchema } from "../core/plan.js";
 import { keepEnds } from "../core/truncate.js";
+import { count } from "../core/words.js";
 import type { Refusal } from "../tools/runtime/capabilities.js";
 import type { Tool } from "../tools/runtime/tool.js";
 import type { Session } from "./session.js";
@@ -44,9 +45,16 @@ export async function diffReview(
   summary: string,
 ): Promise<ReviewRequest> {
   const whole = await workspace.history.diff(recorder.state.start.tree, tree);
-  const diff = keepEnds(redact(whole), SHOWN_DIFF);
+  const text = redact(whole);
+  const request = { stage: "diff", summary, subject: tree, final: false } as const;
+  if (text.length <= SHOWN_DIFF) return { ...request, diff: text };
 
-  return { stage: "diff", summary, subject: tree, diff, final: false };
+  // First in the diff, because whatever shows it may cut it further, and keeps its start.
+  const files = (await workspace.history.changes(recorder.state.start.tree, tree)).length;
+  const warning =
+    `THIS DIFF IS CUT. It has ${count(text.length, "character")} in ${count(files, "file")}, ` +
+    "and only its start and end are shown. An approval also covers the part that is not shown.";
+  return { ...request, diff: `${warning}\n\n${keepEnds(text, SHOWN_DIFF)}` };
 }
 
 /** Parsing fixes the order of the keys, so a plan read from the log has the same digest. */

@@ -1,25 +1,27 @@
-import type { CheckResult, Evidence } from "../core/evidence.js";
+import { isSourcePath } from "../changes/file-kinds.js";
+import { isTestPath } from "../changes/test-path.js";
+import type { Evidence } from "../core/evidence.js";
 import type { Ending } from "../core/outcome.js";
-import { headOf, type RunState } from "../core/run-state.js";
-import { quoteBlock } from "../core/task.js";
-import { keepEnds } from "../core/truncate.js";
-import { lines, listSome, paragraphs, shortSha } from "../core/words.js";
+import { currentCriteria, headOf, type RunState } from "../core/run-state.js";
+import { listSome } from "../core/words.js";
+import { explainFailures, explainUnproven } from "../verify/proof/advice.js";
 import { verifyHead } from "../verify/verify.js";
 import type { WorkingSession } from "./session.js";
 import { takeSnapshot, uncommittedPaths } from "./snapshots.js";
 
 /** How often one kind of objection goes back to the model. */
 const CHANCES = 3;
-const SHOWN_OUTPUT = 12_000;
 
 const GIVING_UP = {
   uncommitted: "The model left changes uncommitted.",
+  merge: "The model did not resolve the conflicts with the base branch.",
   feedback: "The model did not answer every feedback item truthfully.",
   checks: `Checks still fail after ${CHANCES} attempts to mend them.`,
 };
 
 interface Objection {
-  reason: keyof typeof GIVING_UP;
+  /** Those that never end a run are raised only once. */
+  reason: keyof typeof GIVING_UP | "unproven" | "unexplained";
   text: string;
 }
 
@@ -32,7 +34,10 @@ export async function completionGate(session: WorkingSession): Promise<Ending | 
   if (spent) return spent;
 
   const objection =
-    (await uncommittedWork(session)) ?? unansweredFeedback(state) ?? (await failingChecks(session));
+    (await uncommittedWork(session)) ??
+    unmergedBase(state) ??
+    unansweredFeedback(state) ??
+    (await lackingEvidence(session));
   if (!objection) {
     await recorder.record();
     return { kind: hasWork(state) ? "changed" : "unchanged" };
@@ -76,6 +81,15 @@ async function uncommittedWork(session: WorkingSession): Promise<Objection | und
   return { reason: "uncommitted", text };
 }
 
+function unmergedBase({ start, commits }: RunState): Objection | undefined {
+  if (!start.merge || commits.length > 0) return undefined;
+
+  const text =
+    "You cannot finish: the merge with the base branch is not committed. Resolve the conflicts " +
+    `in ${listSome(start.merge.conflicts)}, then call plan_commit and commit_changes.`;
+  return { reason: "merge", text };
+}
+
 function unansweredFeedback(state: RunState): Objection | undefined {
   const ids = state.task.feedback.map(({ id }) => id);
 
@@ -94,36 +108,26 @@ function unansweredFeedback(state: RunState): Objection | undefined {
   return { reason: "feedback", text };
 }
 
-async function failingChecks(session: WorkingSession): Promise<Objection | undefined> {
+async function lackingEvidence(session: WorkingSession): Promise<Objection | undefined> {
   if (!hasWork(session.recorder.state)) return undefined;
 
   const evidence = await verifyHead(session);
-  return evidence.verdict === "failing" ? { reason: "checks", text: explain(evidence) } : undefined;
+  if (evidence.verdict === "failing") return { reason: "checks", text: explainFailures(evidence) };
+
+  return unprovenCriteria(session, evidence);
 }
 
-function explain({ commit, results }: Evidence): string {
-  const failed = results.filter(({ verdict }) => verdict === "failed");
+async function unprovenCriteria(
+  { recorder: { state }, workspace, project }: WorkingSession,
+  evidence: Evidence,
+): Promise<Objection | undefined> {
+  if (state.refusals.includes("unproven")) return undefined;
 
-  return paragraphs(
-    `You cannot finish: checks fail in a fresh checkout of your commit ${shortSha(commit)}.`,
-    ...failed.map((result) => describeFailure(result, SHOWN_OUTPUT / failed.length)),
-    "Ignored files and edits to dependencies do not reach that checkout. " +
-      "Mend the cause and commit again. If a criterion's check is itself wrong, correct it with plan_edits.",
-  );
-}
+  const changes = await workspace.history.changes(state.start.tree, evidence.commit);
+  if (!changes.some(({ path }) => isSourcePath(path))) return undefined;
 
-function describeFailure({ role, criteria, after, before }: CheckResult, room: number): string {
-  const fresh = after.failingTests.filter((test) => !before?.failingTests.includes(test));
-  const how =
-    after.status === "timed_out" ? "timed out" : `failed with exit code ${after.exitCode}`;
-
-  return lines(
-    `\`${after.command}\` ${how}.`,
-    criteria.length > 0 && `It is the check of ${criteria.join(", ")}.`,
-    role === "original" &&
-      "It ran as it was defined before your change, and must pass that way too.",
-    before?.status === "passed" && "It passes without your change.",
-    fresh.length > 0 && `Newly failing: ${listSome(fresh, 10)}`,
-    quoteBlock("data", 'about="Output"', keepEnds(after.output, Math.floor(room))),
-  );
+  const tests = changes.filter(({ path, status }) => status !== "deleted" && isTestPath(path));
+  const focused = project.focusedCommands(tests.map(({ path }) => path));
+  const text = explainUnproven(evidence, currentCriteria(state), state.task.feedback, focused);
+  return text ? { reason: "unproven", text } : undefined;
 }

@@ -1,46 +1,43 @@
 import type { CommandRecord } from "../core/evidence.js";
 
-const MOST_TESTS = 500;
-const LONGEST_LINE = 500;
-
-/** How common runners name a failing test. The first group is the name. */
-const FAILING_TEST = [
-  /^\s*not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(.+)$/, // TAP: node:test, tape
-  /^\s*✖ (?!failing tests:|\d+ problems?)(.+?)(?: \([\d.]+ms\))?$/, // node:test
-  /^\s*FAIL +(.+?)(?: \([\d.]+ m?s\))?$/, // vitest, and jest's files
-  /^\s*● (?!Console$)(.+)$/, // jest
-  /^\s{4,}\d+\) (.+)$/, // mocha
-  /^(?:FAILED|ERROR) (\S+::\S+|\S+\.py)/, // pytest
-  /^(?:FAIL|ERROR): (\w+ \(.+\))/, // unittest
-  /^\s*--- FAIL: (\S+)/, // go test
-  /^test (\S+) \.\.\. FAILED$/, // cargo
-];
-
 const ERROR_LINE = /error|fail|exception|panic/i;
 const NOISE = /^\s*(?:$|ok\b|pass|✓|✔|#|>|at |npm (?:error|ERR!))/i;
 
-export function failingTests(output: string): string[] {
-  const names = output
-    .split("\n")
-    .filter((line) => line.length <= LONGEST_LINE)
-    .flatMap((line) => FAILING_TEST.flatMap((pattern) => pattern.exec(line)?.[1]?.trim() ?? []));
+/** The tests that failed, and the test files that could not be loaded. */
+export function namedFailures({ failingTests, unloadable = [] }: CommandRecord): string[] {
+  return [...failingTests, ...unloadable];
+}
 
-  return [...new Set(names)].slice(0, MOST_TESTS);
+export function newFailures(before: CommandRecord | undefined, after: CommandRecord): string[] {
+  const old = new Set(before && namedFailures(before));
+  return namedFailures(after).filter((name) => !old.has(name));
 }
 
 /** Whether `after` shows nothing wrong that `before` did not. An old failure excuses only itself. */
 export function failsTheSameWay(before: CommandRecord, after: CommandRecord): boolean {
-  if (before.status !== after.status) return false;
+  if (before.status !== after.status || newFailures(before, after).length > 0) return false;
 
-  if (before.failingTests.length > 0) {
-    // A runner that crashes before it can name any test has not failed in the old way.
-    const isOld = (test: string): boolean => before.failingTests.includes(test);
-    return after.failingTests.length > 0 && after.failingTests.every(isOld);
-  }
-  if (after.failingTests.length > 0) return false;
+  // A runner that crashes before it can name any test has not failed in the old way.
+  if (namedFailures(before).length > 0 && namedFailures(after).length === 0) return false;
+
+  // Some runners count more failures than they name, or give two tests one name.
+  if ((after.totals?.failed ?? 0) > (before.totals?.failed ?? Number.POSITIVE_INFINITY))
+    return false;
+  if (after.failingTests.length > 0) return true;
 
   const known = symptoms(before.output);
   return [...symptoms(after.output)].every(([line, times]) => times <= (known.get(line) ?? 0));
+}
+
+/** Two runs of a command on the base as one record: what failed in either is an old failure. */
+export function mergeRuns(first: CommandRecord, second: CommandRecord): CommandRecord {
+  if (second.status === "passed") return first;
+  if (first.status === "passed") return second;
+
+  const failingTests = [...new Set([...first.failingTests, ...second.failingTests])];
+  const more = failingTests.length - first.failingTests.length;
+  const totals = first.totals && { ...first.totals, failed: first.totals.failed + more };
+  return { ...first, failingTests, totals };
 }
 
 /** How often each line occurs that speaks of an error or, if none does, each line at all. */

@@ -1,136 +1,106 @@
-import type { CheckResult, CommandRecord, Evidence } from "../core/evidence.js";
-import type { Recorder } from "../core/recorder.js";
+import { isTestPath } from "../changes/test-path.js";
+import type { CheckResult, Evidence } from "../core/evidence.js";
 import { currentCriteria, headOf } from "../core/run-state.js";
-import type { Checkout, Workspace } from "../workspace/workspace.js";
-import { type CommandContext, measure, measureUntilFailure } from "./command.js";
-import { failsTheSameWay } from "./failures.js";
-import type { Project } from "./project.js";
+import type { Criterion } from "../core/task.js";
+import { measureUntilFailure } from "./command.js";
+import { type Baseline, openBaseline } from "./proof/baseline.js";
+import { inFreshCheckout, openBench, type Verifier } from "./proof/bench.js";
+import { applyOverlay, type PlannedCheck, runChecks, type Trial } from "./proof/checks.js";
+import { prove } from "./proof/prove.js";
+import { isRunnerCommand } from "./proof/runner-command.js";
 import { findRedefinitions, type Redefinitions } from "./redefinitions.js";
 
-export interface Verifier extends CommandContext {
-  recorder: Recorder;
-  workspace: Workspace;
-  project: Project;
-  /** The checkout in which set-up ran. The agent never touches it. */
-  pristine: Checkout;
-}
-
-/** Runs the checks on the run's newest commit, unless that commit already has its evidence. */
+/** Checks and proves the run's newest commit, unless that commit already has its evidence. */
 export async function verifyHead(verifier: Verifier): Promise<Evidence> {
-  const { recorder, workspace, project } = verifier;
-  const { state } = recorder;
-  const commit = headOf(state).sha;
-  if (state.evidence?.commit === commit) return state.evidence;
+  const { recorder } = verifier;
+  const commit = headOf(recorder.state).sha;
+  if (recorder.state.evidence?.commit === commit) return recorder.state.evidence;
 
   await recorder.record({ type: "verification_started", commit });
-  const commands = [...project.build, ...project.checks];
-  const redefined = await findRedefinitions(workspace.history, state.start.tree, commit, commands);
+  const baseline = openBaseline(verifier);
+  const evidence = await gather(verifier, baseline, commit).finally(baseline.dispose);
 
-  const results = [
-    ...(await runAsCommitted(verifier, commit)),
-    ...(await runAsFirstDefined(verifier, commit, redefined)),
-  ];
-
-  const verdict = verdictOf(results);
-  const evidence = { commit, verdict, results, redefinitions: redefined.notices };
   await recorder.record({ type: "verification_finished", evidence });
   return evidence;
 }
 
-/** The model's commands run last, so that they cannot prepare the ground for the project's. */
-function runAsCommitted(verifier: Verifier, commit: string): Promise<CheckResult[]> {
-  const { build, checks } = verifier.project;
-  const criteria = currentCriteria(verifier.recorder.state);
-  const commands = new Set([...build, ...checks, ...criteria.flatMap(({ check }) => check ?? [])]);
+async function gather(verifier: Verifier, baseline: Baseline, commit: string): Promise<Evidence> {
+  const { recorder, project } = verifier;
+  const { history } = verifier.workspace;
+  const base = recorder.state.start.tree;
+
+  const changes = await history.changes(base, commit);
+  const paths = changes.map(({ path }) => path);
+  const checks = project.checksFor(paths);
+  const criteria = currentCriteria(recorder.state);
+
+  const own = [...project.build, ...project.checks];
+  const runners = runnerCommands(criteria, [
+    ...own,
+    ...project.focusedCommands(paths.filter(isTestPath)),
+  ]);
+  const redefined = await findRedefinitions(history, base, commit, [...own, ...runners]);
+
+  // A command that the change redefines is the model's, whatever its name.
+  const byRunner = new Set(runners.filter((command) => !redefined.commands.includes(command)));
+  const planned = planChecks({ build: project.build, checks }, criteria, byRunner);
 
   return inFreshCheckout(verifier, commit, async (checkout) => {
-    const results: CheckResult[] = [];
+    const trial = { verifier, baseline, commit, checkout };
+    const checked = [
+      ...(await runChecks(trial, planned)),
+      ...(await runAsFirstDefined(trial, checks, redefined)),
+    ];
+    const results = checked.map(({ result }) => result);
 
-    for (const command of commands) {
-      const role = build.includes(command)
-        ? "build"
-        : checks.includes(command)
-          ? "check"
-          : "criterion";
-      const ids = criteria.filter(({ check }) => check === command).map(({ id }) => id);
-      const result = await judge(verifier, role, await measure(verifier, checkout, command));
-
-      results.push({ ...result, criteria: ids });
-      if (role === "build" && result.verdict === "failed") break;
-    }
-    return results;
+    return {
+      commit,
+      verdict: verdictOf(results),
+      results,
+      redefinitions: redefined.notices,
+      ...(await prove(openBench(verifier, commit, changes), trial, checked, byRunner)),
+    };
   });
+}
+
+function runnerCommands(criteria: readonly Criterion[], own: readonly string[]): string[] {
+  return criteria.flatMap(({ check }) => (check && isRunnerCommand(check, own) ? check : []));
+}
+
+/** The model's own commands run last, so that they cannot prepare the ground for the others. */
+function planChecks(
+  { build, checks }: { build: readonly string[]; checks: readonly string[] },
+  criteria: readonly Criterion[],
+  byRunner: ReadonlySet<string>,
+): PlannedCheck[] {
+  const chosen = criteria.flatMap(({ check }) => check ?? []);
+
+  return [...new Set([...build, ...checks, ...byRunner, ...chosen])].map((command) => ({
+    command,
+    role: build.includes(command) ? "build" : checks.includes(command) ? "check" : "criterion",
+    criteria: criteria.filter(({ check }) => check === command).map(({ id }) => id),
+  }));
 }
 
 /** A check that the change redefines must also pass as it was defined before. */
 async function runAsFirstDefined(
-  verifier: Verifier,
-  commit: string,
+  trial: Trial,
+  checks: readonly string[],
   { commands, originals }: Redefinitions,
-): Promise<CheckResult[]> {
+): ReturnType<typeof runChecks> {
   if (commands.length === 0) return [];
 
+  const { verifier, commit } = trial;
   return inFreshCheckout(verifier, commit, async (checkout) => {
-    for (const [path, bytes] of originals) await checkout.files.write(path, bytes);
+    const original = { ...trial, checkout, overlay: originals };
+    await applyOverlay(original, checkout);
     await measureUntilFailure(verifier, checkout, verifier.project.build);
 
-    const results: CheckResult[] = [];
-    for (const command of verifier.project.checks) {
-      results.push(await judge(verifier, "original", await measure(verifier, checkout, command)));
-    }
-    return results;
+    return runChecks(
+      original,
+      checks.map((command) => ({ command, role: "original", criteria: [] })),
+    );
   });
-}
-
-async function judge(
-  verifier: Verifier,
-  role: CheckResult["role"],
-  after: CommandRecord,
-): Promise<CheckResult> {
-  const result = { role, criteria: [], after };
-  if (after.status === "passed") return { ...result, verdict: "passed" };
-
-  // A criterion's own check is expected to fail before the change, so that is no excuse.
-  if (role === "criterion") return { ...result, verdict: "failed" };
-
-  const before = await baseline(verifier, after.command);
-  return {
-    ...result,
-    before,
-    verdict: failsTheSameWay(before, after) ? "already_failing" : "failed",
-  };
-}
-
-/** The command's result at the start commit, measured at most once per run. */
-async function baseline(verifier: Verifier, command: string): Promise<CommandRecord> {
-  const { recorder, project } = verifier;
-  const known = recorder.state.baseline.get(command);
-  if (known) return known;
-
-  const record = await inFreshCheckout(verifier, recorder.state.start.commit, async (checkout) => {
-    const position = project.build.indexOf(command);
-    const earlier = position < 0 ? project.build : project.build.slice(0, position);
-
-    await measureUntilFailure(verifier, checkout, earlier);
-    return measure(verifier, checkout, command);
-  });
-
-  await recorder.record({ type: "baseline_measured", record });
-  return record;
-}
-
-async function inFreshCheckout<Result>(
-  { workspace, pristine }: Verifier,
-  commit: string,
-  work: (checkout: Checkout) => Promise<Result>,
-): Promise<Result> {
-  const checkout = await workspace.checkout(commit, { dependenciesFrom: pristine });
-
-  try {
-    return await work(checkout);
-  } finally {
-    await checkout.dispose();
-  }
 }
 
 function verdictOf(results: readonly CheckResult[]): Evidence["verdict"] {

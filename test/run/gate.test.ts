@@ -78,14 +78,14 @@ test.each([
 });
 
 test("an old failure does not trap the run, and does not excuse a new one beside it", async () => {
-  const breaking = together(planFix, editFix, write("test/new.test.js", "throw 1;\n"), commit());
+  const breaking = together(plan(), editFix, write("test/new.test.js", "throw 1;\n"), commit());
   const run = await runLocal({
     files: project({ "test/old.test.js": 'throw new Error("Long broken");\n' }),
     script: [breaking, done, together(shell("rm test/new.test.js"), commit("Drop it")), done],
   });
 
   expect(verdicts(run)).toEqual(["failing", "no_new_failures"]);
-  expect(run.requests[2].last).toContain("Newly failing: new.test.js\n");
+  expect(run.requests[2].last).toMatch(/Newly failing: new.test.js\nFailing before .*: old.test/);
   expect(run.eventsOf("baseline_measured")).toHaveLength(1);
   expect(run.outcome.work.evidence.results[0].verdict).toBe("already_failing");
   expect(isReady(run.outcome)).toBe(true);
@@ -152,7 +152,7 @@ test("the build runs before the checks, and its output is not the agent's change
   expect(run.changedPaths).toEqual(["src/add.js", "test/add.test.js"]);
   expect(run.eventsOf("gate_refused")).toEqual([]);
   expect(run.outcome.work.evidence.results).toMatchObject(
-    ["build", "check", "criterion"].map((role) => ({ role, verdict: "passed" })),
+    ["build", "check"].map((role) => ({ role, verdict: "passed" })),
   );
 });
 

@@ -1,0 +1,35 @@
+import { isTestPath } from "../../changes/test-path.js";
+import type { Checkout } from "../../workspace/workspace.js";
+import { type Bench, inFreshCheckout } from "./bench.js";
+
+/** One side's code with the other side's tests. */
+export interface Swap {
+  tree: string;
+  /** Source files that hold tests, as they must be written over the tree. */
+  inline: Map<string, string>;
+}
+
+export async function swapTests(
+  { verifier, changes }: Bench,
+  sides: { code: string; tests: string },
+): Promise<Swap> {
+  const { history } = verifier.workspace;
+  const paths = changes.map(({ path }) => path);
+  const inline = new Map<string, string>();
+
+  return { tree: await history.pick(sides.code, sides.tests, paths.filter(isTestPath)), inline };
+}
+
+export async function inSwappedCheckout<Result>(
+  { verifier }: Bench,
+  { tree, inline }: Swap,
+  work: (checkout: Checkout) => Promise<Result>,
+): Promise<Result> {
+  const { workspace, recorder } = verifier;
+  const commit = await workspace.history.commit(tree, [recorder.state.start.commit], "Run tests");
+
+  return inFreshCheckout(verifier, commit, async (checkout) => {
+    for (const [path, text] of inline) await checkout.files.write(path, Buffer.from(text));
+    return work(checkout);
+  });
+}

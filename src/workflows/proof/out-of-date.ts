@@ -1,0 +1,30 @@
+import { getPull, setPullBody } from "../../github/pulls.js";
+import { markedOutOfDate, withoutOutOfDate } from "../../report/out-of-date.js";
+import { findPullRequest } from "../../store/pull-requests.js";
+import type { Dispatch } from "../dispatch/context.js";
+import { roundsOn } from "../history.js";
+
+/** GitHub refuses a longer body. */
+const BODY_LIMIT = 65_536;
+
+/** After any push to Forge's own pull request, says whether the report still describes its head. */
+export async function markOutOfDate({ store, client, trigger }: Dispatch): Promise<void> {
+  const repositoryId = trigger.repository.id;
+  const own = await findPullRequest(store.db, repositoryId, trigger.number);
+  if (!own?.report) return;
+
+  // Deliveries come late and out of order, so only the pull request as it is now counts.
+  const pull = await getPull(client, trigger.number);
+  const rounds = await roundsOn(store.db, repositoryId, own.branch);
+  const measured = rounds.findLast(({ pushed }) => pushed?.branch === own.branch)?.pushed?.commit;
+  if (!measured) return;
+
+  // The run that made this push writes a new report, and must not be raced for the body.
+  const head = pull.headSha;
+  const latest = rounds.at(-1);
+  if (head !== measured && latest?.outcome?.work?.head === head) return;
+
+  const body =
+    head === measured ? withoutOutOfDate(pull.body) : markedOutOfDate(pull.body, measured, head);
+  if (body !== pull.body && body.length <= BODY_LIMIT) await setPullBody(client, pull.number, body);
+}

@@ -7,7 +7,7 @@ const LAYERS = [
   ["cli", "webhooks", "dashboard"],
   ["workflows", "run"],
   ["agent", "tools", "changes", "verify", "repomap", "memory", "intake", "report"],
-  ["github", "model", "workspace", "sandbox", "store"],
+  ["github", "model", "mcp", "workspace", "sandbox", "store"],
   ["config", "core"],
 ];
 
@@ -15,6 +15,7 @@ const LAYERS = [
 const LIBRARY_OWNERS: [RegExp, string[]][] = [
   [/^(probot|@octokit\/webhooks(-types)?)(\/|$)/, ["github", "webhooks"]],
   [/^(octokit|@octokit)(\/|$)/, ["github"]],
+  [/^@modelcontextprotocol\/sdk(\/|$)/, ["mcp"]],
   [/^openai(\/|$)/, ["model"]],
   [/^(pg|pg-boss|drizzle-orm|@electric-sql\/pglite)(\/|$)/, ["store"]],
 ];

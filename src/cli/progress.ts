@@ -4,20 +4,24 @@ import { reproductionWords } from "../core/reproduction.js";
 import { clip, stripAnsi } from "../core/truncate.js";
 import { duration, firstLine, shortSha } from "../core/words.js";
 
-const TELLING_ARGUMENTS = ["command", "query", "path", "message", "summary", "id"];
+const TELLING_ARGUMENTS = ["command", "query", "path", "message", "summary", "id", "task", "name"];
 
 /** Prints a line for each event that a person watching would want to see. */
 export function progressPrinter(stream: NodeJS.WriteStream): (event: RunEvent) => void {
   const coloured = stream.isTTY && !process.env.NO_COLOR;
 
   return (event) => {
-    const text = describe(event);
+    const text = event.agent === "main" ? describe(event) : describeChild(event);
     if (!text) return;
 
     const line = clip(stripAnsi(text), (stream.columns || 120) - 1);
     const detail = line.startsWith("    ");
     stream.write(`${coloured && detail ? styleText("dim", line) : line}\n`);
   };
+}
+
+function describeChild(event: RunEvent): string | undefined {
+  return event.type === "tool_started" ? `    ${event.agent}:${describe(event)}` : undefined;
 }
 
 function describe(event: RunEvent): string | undefined {

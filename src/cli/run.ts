@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { readMcpSettings } from "../config/mcp.js";
 import { parseModelSettings } from "../config/model.js";
 import { parseWorkSettings } from "../config/operator.js";
 import { StopRequest, UserError } from "../core/errors.js";
@@ -46,9 +47,10 @@ export async function runLocally(text: string | undefined, options: RunOptions):
   const repository = await describeLocalRepository(options.repo);
   const modelSettings = parseModelSettings(process.env);
   const settings = parseWorkSettings(process.env);
+  const mcp = readMcpSettings(process.env);
   const log = createFileLog(options.trace);
 
-  const sandbox = await prepareMachine(settings, process.env);
+  const sandbox = await prepareMachine(settings, process.env, mcp.files);
   if (sandbox.kind === "none") console.error(NO_SANDBOX_WARNING);
   if (repository.dirty)
     console.error("Forge starts from HEAD, and does not see uncommitted changes.");
@@ -70,7 +72,7 @@ export async function runLocally(text: string | undefined, options: RunOptions):
 
     const config = await configAt(history, commit);
     const state = await startRun(log, history, task, await startAt(history, commit));
-    const { redact } = createRedactor([modelSettings.apiKey ?? ""]);
+    const { redact } = createRedactor([modelSettings.apiKey ?? "", ...mcp.secrets]);
 
     const outcome = await workWithTerminal({
       runId,
@@ -78,6 +80,7 @@ export async function runLocally(text: string | undefined, options: RunOptions):
       workspace,
       recorder: createRecorder(log, state, progressPrinter(process.stderr)),
       model: createModel(modelSettings),
+      mcpServers: mcp.servers,
       mapper: createMapper(),
       redact,
     });

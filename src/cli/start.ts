@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Logger } from "pino";
 import { loadEnvironment } from "../config/dotenv.js";
+import { readMcpSettings } from "../config/mcp.js";
 import { parseModelSettings } from "../config/model.js";
 import { type AppSettings, parseAppSettings, parseWorkSettings } from "../config/operator.js";
 import { UserError } from "../core/errors.js";
@@ -31,6 +32,7 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
   const settings = parseAppSettings(env);
   const work = parseWorkSettings(env);
   const modelSettings = role === "web" ? undefined : parseModelSettings(env);
+  const mcp = readMcpSettings(role === "web" ? {} : env);
 
   if (role && !settings.databaseUrl) {
     throw new UserError(
@@ -38,9 +40,15 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
     );
   }
 
-  const redactor = createRedactor([...secretsOf(settings), modelSettings?.apiKey ?? ""]);
+  const redactor = createRedactor([
+    ...secretsOf(settings),
+    ...mcp.secrets,
+    modelSettings?.apiKey ?? "",
+  ]);
   const log = createLogger(settings.logLevel, redactor);
-  const secretFiles = [envFile, settings.privateKeyPath ?? ""].filter((path) => existsSync(path));
+  const secretFiles = [envFile, settings.privateKeyPath ?? "", ...mcp.files].filter((path) =>
+    existsSync(path),
+  );
 
   makeDataDir(work.dataDir);
   const sandbox = modelSettings && (await prepareMachine(work, env, secretFiles));
@@ -58,7 +66,17 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
       const model = createModel(modelSettings);
       const mapper = createMapper({ onError: (err) => log.warn({ err }, "Could not map files") });
       await startWorkers(
-        { settings, store, github, workspaces, model, mapper, redactor, log },
+        {
+          settings,
+          store,
+          github,
+          workspaces,
+          model,
+          mcpServers: mcp.servers,
+          mapper,
+          redactor,
+          log,
+        },
         settings,
       );
     }

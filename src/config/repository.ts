@@ -67,6 +67,8 @@ const keys = {
   budget: section(sections.budget),
   ci: section(sections.ci),
   commits: section(sections.commits),
+  /** Names of servers that the operator has declared. */
+  mcp: setting(list("the name of an MCP server").default(() => [])),
   resolve_threads: setting(flag().default(true)),
   enabled: setting(flag().default(true)),
 };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { commandRecordSchema, evidenceSchema } from "./evidence.js";
+import { mcpListingSchema } from "./mcp.js";
 import { modelReplySchema, toolSpecSchema } from "./model.js";
 import { feedbackAnswerSchema, outcomeSchema, reviewRequestSchema } from "./outcome.js";
 import { commitPlanSchema, commitSchema, planSchema } from "./plan.js";
@@ -56,6 +57,9 @@ const bodySchema = z.discriminatedUnion("type", [
     tools: z.array(toolSpecSchema),
     text: z.string(),
   }),
+  event("mcp_listed", { servers: z.array(mcpListingSchema) }),
+  /** A folder's AGENTS.md joins the conversation. */
+  event("instructions_shown", { path: z.string(), text: z.string() }),
   event("user_message", { text: z.string() }),
   event("message_received", { message: inboxMessageSchema }),
   /** The request is the conversation so far, so only its length is stored. */
@@ -73,6 +77,9 @@ const bodySchema = z.discriminatedUnion("type", [
   }),
   event("snapshot_taken", { tree: z.string(), pack }),
   event("snapshot_refused", { message: z.string() }),
+  /** Until it is closed, snapshots are the attempt's. `base` is the tree to go back to. */
+  event("attempt_opened", { name: z.string(), base: z.string() }),
+  event("attempt_closed", { adopted: z.boolean() }),
   event("plan_recorded", { plan: planSchema }),
   event("commit_planned", { plan: commitPlanSchema }),
   event("committed", { commit: commitSchema, pack }),
@@ -105,6 +112,7 @@ const envelopeSchema = z.object({
   at: z.string(),
   /** Which start of the run wrote it: 1, then one more after each crash or wait. */
   attempt: z.number(),
+  /** "main", or a child's name. A child's events read as a run of their own. */
   agent: z.string(),
 });
 
@@ -112,7 +120,11 @@ export const runEventSchema = z.intersection(envelopeSchema, bodySchema);
 export type RunEvent = z.infer<typeof runEventSchema>;
 
 /** Puts a body in its envelope. Every implementation of the log uses this. */
-export function stampEvent(body: RunEventBody, seq: number, attempt: number): RunEvent {
+export function stampEvent(
+  body: RunEventBody & { agent?: string },
+  seq: number,
+  attempt: number,
+): RunEvent {
   const at = new Date().toISOString();
   return { version: EVENT_VERSION, seq, at, attempt, agent: "main", ...body };
 }

@@ -7,6 +7,7 @@ import {
 } from "./conversation.js";
 import type { InboxMessage, RunEvent, Start } from "./events.js";
 import type { CommandRecord, Evidence } from "./evidence.js";
+import type { McpListing } from "./mcp.js";
 import type { ModelReply } from "./model.js";
 import type { FeedbackAnswer, Outcome, ReviewRequest, Spending } from "./outcome.js";
 import type { Commit, CommitPlan, Plan } from "./plan.js";
@@ -15,6 +16,8 @@ import { feedbackCriteria, type Task } from "./task.js";
 
 /** All that is known about a run: the fold of its log. */
 export interface RunState {
+  /** Whose events these are. Those of other agents count only towards `spent`. */
+  agent: string;
   task: Task;
   start: Start;
   last: Pick<RunEvent, "seq" | "at" | "attempt">;
@@ -31,6 +34,9 @@ export interface RunState {
   builtTree?: string;
   /** Attachments that rebuild the run's git objects, in order. */
   packs: string[];
+  /** The open worktree branch. */
+  attempt?: { name: string; base: string };
+  mcp?: McpListing[];
   plan?: Plan;
   commitPlan?: CommitPlan;
   commits: Commit[];
@@ -58,6 +64,7 @@ export function foldEvents(events: readonly RunEvent[]): RunState | undefined {
   if (first?.type !== "run_started") return undefined;
 
   const state: RunState = {
+    agent: first.agent,
     task: first.task,
     start: first.start,
     last: first,
@@ -95,6 +102,9 @@ export function foldEvent(state: RunState, event: RunEvent): void {
   }
   state.last = event;
 
+  if (event.type === "model_replied") spend(state.spent, event.reply);
+  if (event.agent !== state.agent) return;
+
   if (state.conversation) foldConversation(state.conversation, event);
   if ("pack" in event && event.pack) state.packs.push(event.pack);
 
@@ -106,7 +116,8 @@ export function foldEvent(state: RunState, event: RunEvent): void {
       foldMessage(state, event.message);
       break;
     case "model_replied":
-      foldReply(state, event.reply);
+      if (event.reply.calls.length === 0 && event.reply.text.trim())
+        state.account = event.reply.text;
       break;
     case "checkout_built":
       state.builtTree = event.tree;
@@ -121,6 +132,15 @@ export function foldEvent(state: RunState, event: RunEvent): void {
       break;
     case "snapshot_refused":
       state.unsaved = event.message;
+      break;
+    case "attempt_opened":
+      state.attempt = { name: event.name, base: event.base };
+      break;
+    case "attempt_closed":
+      state.attempt = undefined;
+      break;
+    case "mcp_listed":
+      state.mcp = event.servers;
       break;
     case "plan_recorded":
       state.plan = event.plan;
@@ -163,8 +183,7 @@ export function foldEvent(state: RunState, event: RunEvent): void {
   }
 }
 
-function foldReply(state: RunState, { usage, costUsd, calls, text }: ModelReply): void {
-  const { spent } = state;
+function spend(spent: Spending, { usage, costUsd }: ModelReply): void {
   spent.steps += 1;
   spent.inputTokens += usage.inputTokens;
   spent.outputTokens += usage.outputTokens;
@@ -172,8 +191,6 @@ function foldReply(state: RunState, { usage, costUsd, calls, text }: ModelReply)
   spent.usd += costUsd ?? 0;
   if (costUsd === undefined) spent.unpricedSteps += 1;
   if (usage.estimated) spent.estimatedSteps += 1;
-
-  if (calls.length === 0 && text.trim()) state.account = text;
 }
 
 function foldMessage(state: RunState, message: InboxMessage): void {
@@ -208,6 +225,7 @@ function foldReplay(state: RunState, event: RunEvent & { type: "replayed" }): vo
   // Older packs build on the old start, which a force-push may have removed for good.
   state.packs = event.pack ? [event.pack] : [];
   state.builtTree = undefined;
+  state.attempt = undefined;
   state.commitPlan = undefined;
   state.baseline = new Map();
   state.evidence = undefined;

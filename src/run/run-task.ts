@@ -2,20 +2,20 @@ import { briefing } from "../agent/briefing.js";
 import { runAgent } from "../agent/loop.js";
 import { systemPrompt } from "../agent/system-prompt.js";
 import { StopRequest } from "../core/errors.js";
+import { mcpNotes } from "../core/mcp.js";
 import type { Ending, Outcome } from "../core/outcome.js";
 import { paragraphs } from "../core/words.js";
 import { outline } from "../tools/list-files.js";
-import { BUILT_IN_TOOLS } from "../tools/registry.js";
-import { createToolRuntime } from "../tools/runtime/runtime.js";
 import { verifyHead } from "../verify/verify.js";
-import { permit } from "./approval.js";
+import { refuseToFinish } from "./attempts.js";
 import { openingMap } from "./capabilities/repo-map.js";
-import { capabilitiesFor } from "./capabilities/scope.js";
 import { holdForApproval, outcomeOf, saveUnfinishedWork, standingNotes } from "./conclude.js";
+import { type Extensions, openExtensions } from "./extensions.js";
 import { completionGate, hasWork } from "./gate.js";
 import { prepare } from "./prepare.js";
 import { openSession, type RunContext, type Session, type WorkingSession } from "./session.js";
 import { workTree } from "./snapshots.js";
+import { openToolbox } from "./toolbox.js";
 
 const LAYOUT_ENTRIES = 100;
 
@@ -26,6 +26,7 @@ export async function runTask(context: RunContext): Promise<Outcome> {
 
   const session = await openSession(context);
   const outcome = await outcomeOf(session, await workOrStop(session));
+  outcome.notes.push(...mcpNotes(recorder.state.mcp));
 
   if (outcome.ending.kind !== "waiting") await recorder.record({ type: "work_finished", outcome });
   return outcome;
@@ -60,31 +61,34 @@ async function work(session: Session): Promise<Ending> {
   return ending;
 }
 
-function driveAgent(session: WorkingSession): Promise<Ending> {
-  const { runId, model, recorder, inbox, signal, redact } = session;
+async function driveAgent(session: WorkingSession): Promise<Ending> {
+  const { runId, model, recorder, inbox, signal } = session;
+  const { state } = recorder;
+  const extensions = await openExtensions(session);
 
-  const tools = createToolRuntime({
-    registry: BUILT_IN_TOOLS,
-    capabilities: capabilitiesFor(session),
-    permit: (tool) => permit(session, tool),
-    redact,
-    recorder,
-  });
-
-  return runAgent({
-    runId,
-    model,
-    tools,
-    recorder,
-    inbox,
-    signal,
-    budget: session.config.budget,
-    brief: () => brief(session),
-    gate: () => completionGate(session),
-  });
+  try {
+    return await runAgent({
+      runId,
+      model,
+      tools: await openToolbox(session, extensions),
+      recorder,
+      inbox,
+      signal,
+      budget: session.config.budget,
+      brief: () => brief(session, extensions),
+      instructions: extensions.instructions,
+      gate: () =>
+        state.attempt ? refuseToFinish(recorder, state.attempt.name) : completionGate(session),
+    });
+  } finally {
+    await extensions.close();
+  }
 }
 
-async function brief(session: Session): Promise<{ system: string; text: string }> {
+async function brief(
+  session: Session,
+  extensions: Extensions,
+): Promise<{ system: string; text: string }> {
   const { recorder, project, startFiles, workspace, redact } = session;
   const { state } = recorder;
   const paths = startFiles.map(({ path }) => path);
@@ -92,10 +96,11 @@ async function brief(session: Session): Promise<{ system: string; text: string }
   const text = briefing(state, {
     checks: [...project.build, ...project.checks],
     layout: paragraphs(outline(paths, "", LAYOUT_ENTRIES), await openingMap(session)),
-    remarks: standingNotes(session),
+    remarks: [...standingNotes(session), ...mcpNotes(state.mcp)],
     diff: await workspace.history.diff(state.start.tree, await workTree(session, state.tree)),
     contextTokens: session.model.contextTokens,
   });
 
-  return { system: redact(systemPrompt(session.rules)), text: redact(text) };
+  const system = paragraphs(redact(systemPrompt(session.rules)), extensions.prompt);
+  return { system, text: redact(text) };
 }

@@ -1,5 +1,6 @@
 import { type HouseRules, readHouseRules } from "../changes/house-rules.js";
 import { createPolicy, type Policy } from "../changes/policy.js";
+import type { McpSettings } from "../config/mcp.js";
 import type { RepositoryConfig } from "../config/repository.js";
 import type { Model } from "../core/model.js";
 import type { Inbox } from "../core/ports.js";
@@ -19,6 +20,8 @@ export interface RunContext {
   workspace: Workspace;
   model: Model;
   inbox: Inbox;
+  /** What the operator declares. `config.mcp` chooses among them. */
+  mcpServers?: McpSettings["servers"];
   /** Without one, the run has no repository map. */
   mapper?: Mapper;
   /** The first plan needs a person's approval, whatever `config.approval` says. */

@@ -1,10 +1,14 @@
 import { applyPatch } from "./apply-patch.js";
 import { commitChanges } from "./commit-changes.js";
+import { createWorktreeBranch } from "./create-worktree-branch.js";
 import { editFileBlock } from "./edit-file-block.js";
+import { finishWorktreeBranch } from "./finish-worktree-branch.js";
 import { gitDiff } from "./git-diff.js";
 import { inspectRepoMap } from "./inspect-repo-map.js";
+import { invokeSubagent } from "./invoke-subagent.js";
 import { journalNote } from "./journal-note.js";
 import { listFiles } from "./list-files.js";
+import { loadSkill } from "./load-skill.js";
 import { planCommit } from "./plan-commit.js";
 import { planEdits } from "./plan-edits.js";
 import { readFile } from "./read-file.js";
@@ -34,4 +38,8 @@ export const BUILT_IN_TOOLS: readonly Tool[] = [
   respondToFeedback,
   requestHumanReview,
   journalNote,
+  invokeSubagent,
+  createWorktreeBranch,
+  finishWorktreeBranch,
+  loadSkill,
 ];

@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import type { McpSettings } from "../config/mcp.js";
 import type { AppSettings } from "../config/operator.js";
 import type { Model } from "../core/model.js";
 import type { Redactor } from "../core/redact.js";
@@ -14,6 +15,7 @@ export interface Services {
   github: GitHubApp;
   workspaces: Workspaces;
   model: Model;
+  mcpServers?: McpSettings["servers"];
   mapper: Mapper;
   redactor: Redactor;
   log: Logger;

@@ -5,7 +5,10 @@ import { fileEditor, fileReader, shell } from "./files.js";
 import { feedbackDesk, people, planner } from "./people.js";
 import { mapViewer } from "./repo-map.js";
 
-/** What this task may do. A tool that needs anything else is never shown to the model. */
+/**
+ * What this task may do. A tool that needs anything else is never shown to the model.
+ * Made anew for each call, with that call's recorder and checkout, so it holds no state.
+ */
 export function capabilitiesFor(session: WorkingSession): Partial<Capabilities> {
   const { recorder } = session;
 

@@ -17,6 +17,8 @@ export interface PlanProposal {
   risks?: string[];
 }
 
+export type SubagentRole = "explore" | "review" | "implement";
+
 export interface ShellResult {
   ending: "exited" | "timed_out" | "aborted" | "too_much_output";
   exitCode: number | null;
@@ -81,6 +83,23 @@ export interface Capabilities {
 
   feedback: {
     answer(answer: FeedbackAnswer): Answer<{ unanswered: string[] }>;
+  };
+
+  subagents: {
+    invoke(
+      role: SubagentRole,
+      task: string,
+      signal: AbortSignal,
+    ): Promise<Answer<{ agent: string; report: string }>>;
+  };
+
+  attempts: {
+    open(name: string, signal: AbortSignal): Promise<Answer<object>>;
+    finish(action: "adopt" | "discard", reason: string): Promise<Answer<{ paths: string[] }>>;
+  };
+
+  skills: {
+    load(name: string, file?: string): Promise<Answer<{ text: string }>>;
   };
 
   /** Asking suspends the run. Nothing here can answer. */

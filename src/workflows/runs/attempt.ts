@@ -92,6 +92,7 @@ export function doTheWork(started: Started): Promise<Outcome> {
     mapper: started.mapper,
     beforeAgent: started.beforeAgent,
     inbox: inboxOf(started),
+    mcpServers: started.mcpServers,
     redact: (text) => redactor.redact(text),
     signal,
   });

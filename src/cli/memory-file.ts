@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { codeOf, messageOf, UserError } from "../core/errors.js";
+import type { Memory } from "../core/memory-port.js";
+import type { Outcome } from "../core/outcome.js";
+import { decodeText } from "../core/text-file.js";
+import { stripAnsi } from "../core/truncate.js";
+import { paragraphs, titledList } from "../core/words.js";
+import { listedMemory } from "../memory/listed.js";
+import { lessonsAsMarkdown, parseLessons } from "../memory/markdown.js";
+import { appliedLessons, describeLesson } from "../memory/recall.js";
+
+export function readLessonFile(name: string): { name: string; text: string } {
+  try {
+    return { name, text: decodeText(readFileSync(name)) };
+  } catch (error) {
+    const why = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
+    throw new UserError(`Cannot read ${name}: ${why}.`);
+  }
+}
+
+/** For `forge run --memory`. The file is never written. */
+export function memoryFromFile(name: string, redact: (text: string) => string): Memory {
+  return listedMemory(parseLessons(readLessonFile(name), redact));
+}
+
+/** For the end of the terminal's report. Proposals are in the form that the file takes. */
+export function lessonsReport({ lessons, work }: Outcome): string {
+  if (!lessons) return "";
+
+  const applied = appliedLessons(lessons, work?.changes.map(({ path }) => path) ?? []);
+  const title = "Proposed lessons: add those that you agree with to the file";
+
+  return stripAnsi(
+    paragraphs(
+      titledList("Lessons that applied:", applied.map(describeLesson)),
+      lessons.proposed.length > 0 && lessonsAsMarkdown(title, lessons.proposed).trimEnd(),
+    ),
+  );
+}

@@ -1,0 +1,121 @@
+// Lessons as a Markdown list that a person can edit. It is read line by line, so that a sentence
+// comes back exactly as it was written.
+import { checkPattern } from "../changes/lesson-rules.js";
+import { UserError } from "../core/errors.js";
+import type { LessonDraft } from "../core/lesson.js";
+import { lines, paragraphs } from "../core/words.js";
+import { draftLesson } from "./draft.js";
+
+const ITEM = /^[-*+] (.*)$/;
+const FIELD = /^\s+[-*+] ([A-Za-z ]+):(.*)$/;
+const FIELDS = ["id", "kind", "paths", "from", "date", "source", "forbid", "before", "after"];
+
+export type WrittenLesson = LessonDraft & { id?: string };
+
+interface Entry {
+  line: number;
+  text: string;
+  fields: [name: string, value: string][];
+}
+
+export function lessonsAsMarkdown(title: string, lessons: readonly WrittenLesson[]): string {
+  return `${paragraphs(`## ${title}`, lines(...lessons.map(entryOf)))}\n`;
+}
+
+function entryOf({ id, text, kind, paths, author, date, url, forbid }: WrittenLesson): string {
+  return lines(
+    `- ${text}`,
+    id && `  - Id: ${id}`,
+    `  - Kind: ${kind}`,
+    paths.length > 0 && `  - Paths: ${paths.map(asCode).join(", ")}`,
+    `  - From: ${author}`,
+    `  - Date: ${date}`,
+    url && `  - Source: ${url}`,
+    forbid && `  - Forbid: ${asCode(forbid.pattern)}`,
+    forbid && `  - Before: ${asCode(forbid.objected)}`,
+    ...(forbid?.replacement ?? []).map((row) => `  - After: ${asCode(row)}`),
+  );
+}
+
+function asCode(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const ticks = "`".repeat(longest + 1);
+  const padding = /^[` ]|[` ]$/.test(text) ? " " : "";
+
+  return ticks + padding + text + padding + ticks;
+}
+
+function fromCode(value: string): string {
+  const ticks = /^`*/.exec(value)?.[0] ?? "";
+  if (!ticks || !value.endsWith(ticks)) return value;
+
+  const inner = value.slice(ticks.length, -ticks.length);
+  return inner.startsWith(" ") && inner.endsWith(" ") ? inner.slice(1, -1) : inner;
+}
+
+/** Each top-level list item is a lesson. Throws a `UserError` that names the first faulty one. */
+export function parseLessons(
+  file: { name: string; text: string },
+  redact: (text: string) => string,
+): WrittenLesson[] {
+  return entriesOf(file.text).map((entry) => {
+    const lesson = lessonOf(entry, redact);
+    if (typeof lesson !== "string") return lesson;
+
+    throw new UserError(`${file.name}, line ${entry.line}: ${lesson}`);
+  });
+}
+
+function entriesOf(markdown: string): Entry[] {
+  const entries: Entry[] = [];
+  let open: Entry | undefined;
+  let fenced = false;
+
+  for (const [index, row] of markdown.split(/\r?\n/).entries()) {
+    if (/^(?:```|~~~)/.test(row)) fenced = !fenced;
+    const text = fenced ? undefined : ITEM.exec(row)?.[1];
+    const [, name, value = ""] = FIELD.exec(row) ?? [];
+
+    if (text !== undefined) {
+      open = { line: index + 1, text, fields: [] };
+      entries.push(open);
+    } else if (/^\S/.test(row)) open = undefined;
+    else if (name) open?.fields.push([name.toLowerCase(), value.trim()]);
+    else if (open) open.text += ` ${row}`;
+  }
+  return entries;
+}
+
+/** The lesson, or what is wrong with it. */
+function lessonOf(
+  { text, fields }: Entry,
+  redact: (text: string) => string,
+): WrittenLesson | string {
+  const all = (name: string): string[] =>
+    fields.filter(([given]) => given === name).map(([, value]) => value);
+  const one = (name: string): string | undefined => all(name)[0] || undefined;
+
+  const unknown = fields.find(([name]) => !FIELDS.includes(name));
+  if (unknown) return `"${unknown[0]}" is none of these: ${FIELDS.join(", ")}.`;
+  if (fields.some(([, value]) => redact(value) !== value)) return "Remove the secret.";
+
+  const [url, date] = [one("source"), one("date")];
+  if (url && !/^https?:\/\/[^\s()<>]+$/.test(url)) return "Source must be an http(s) address.";
+  if (date && !/^\d{4}-\d\d-\d\d$/.test(date)) return "Write the date as YYYY-MM-DD.";
+
+  // Without a space after it, a comma belongs to a glob such as *.{js,ts}.
+  const paths = all("paths").flatMap((list) => list.split(", ").map((it) => fromCode(it.trim())));
+  const author = one("from") ?? "the operator";
+  const drafted = draftLesson({ text, kind: one("kind"), paths, author, url, date }, redact);
+  if (!drafted.ok) return drafted.message;
+
+  const lesson = { ...drafted.draft, id: one("id") };
+  const pattern = one("forbid");
+  if (!pattern) return lesson;
+
+  const [objected, replacement] = [all("before").map(fromCode), all("after").map(fromCode)];
+  const checked = checkPattern(fromCode(pattern), [], [{ path: "", objected, replacement }]);
+  return checked.ok
+    ? { ...lesson, forbid: checked.forbid }
+    : `${checked.message} It must match Before, and no After.`;
+}

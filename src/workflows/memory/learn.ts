@@ -1,0 +1,32 @@
+import { GitHubError } from "../../github/transport.js";
+import type { ActiveJob } from "../../store/jobs.js";
+import type { Services } from "../services.js";
+import { afterClose } from "./after-close.js";
+import { afterRun } from "./after-run.js";
+import { learnFromFeedback } from "./from-feedback.js";
+import { enqueueLearning } from "./jobs.js";
+
+const OUTAGE_WAIT_SECONDS = 30 * 60;
+
+/** One job of the `learn` queue, where no run and no reply waits for it. Safe to repeat. */
+export async function learn(shared: Services, job: ActiveJob<"learn">): Promise<void> {
+  const { repository, runId, closed, signal } = job;
+  const services = { ...shared, log: shared.log.child({ repository: repository.name }) };
+  const { store, log } = services;
+
+  try {
+    if (runId !== undefined) await afterRun(services, repository, runId);
+    if (closed !== undefined) await afterClose(services, repository, closed);
+
+    const finished = await learnFromFeedback(services, repository, signal);
+
+    // Throwing would hold up the repository's other jobs. Each of those takes up what is left, too.
+    if (!finished && !job.delaySeconds && !signal.aborted) {
+      await enqueueLearning(store, store.db, repository, { delaySeconds: OUTAGE_WAIT_SECONDS });
+    }
+    log.info({ run: runId, pull: closed?.number }, "Memory is up to date");
+  } catch (error) {
+    if (!(error instanceof GitHubError) || error.transient) throw error;
+    log.warn(`Learning was put off. ${error.message}`);
+  }
+}

@@ -45,7 +45,7 @@ function describe(event: RunEvent): string | undefined {
     case "verification_started":
       return `Verifying ${shortSha(event.commit)} in a fresh checkout`;
     case "gate_refused":
-      return `  Not finished: ${event.reason === "checks" ? "checks fail" : `${event.reason} work remains`}`;
+      return `  Not finished: ${UNFINISHED[event.reason]}`;
     default:
       return undefined;
   }
@@ -62,3 +62,12 @@ function gist(json: string): string {
     return "";
   }
 }
+
+const UNFINISHED = {
+  uncommitted: "uncommitted work remains",
+  merge: "the merge is not committed",
+  feedback: "feedback is not answered",
+  checks: "checks fail",
+  unproven: "criteria are not proven",
+  unexplained: "a change to the tests has no reason",
+};

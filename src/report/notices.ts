@@ -16,8 +16,8 @@ import {
   line,
   planText,
   quote,
-  redefinitionWarning,
   verdictLine,
+  weakeningWarning,
 } from "./sections.js";
 import { shortfall } from "./wording.js";
 
@@ -86,14 +86,20 @@ export function waitingNotice(requester: string, request: ReviewRequest, outcome
     `@${requester} Forge waits for approval of this ${stage === "plan" ? "plan" : "diff"}.`,
     summary && quote(summary, 2000),
     stage === "plan" && plan && paragraphs(planText(plan), criteriaSection(criteria)),
-    final && paragraphs(redefinitionWarning(work?.evidence), verdictLine(work?.evidence)),
+    final && weakeningWarning(work?.evidence?.redefinitions, work?.weakenings),
+    final && verdictLine(work?.evidence),
     final && checksTable(work?.evidence),
   );
   const showDiff = (most: number): string => fenced(keepEnds(diff || "No changes.", most), "diff");
 
+  const shown = diff !== undefined && fitted(COMMENT_ROOM - lead.length, showDiff);
+
   return paragraphs(
     lead,
-    diff !== undefined && fitted(COMMENT_ROOM - lead.length, showDiff),
+    shown &&
+      shown !== showDiff(Number.POSITIVE_INFINITY) &&
+      "**The diff is cut to fit this comment. An approval also covers the part that is not shown.**",
+    shown,
     "Reply with `/forge approve`, or with `/forge reject` and your reason.",
   );
 }

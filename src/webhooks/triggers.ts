@@ -12,6 +12,7 @@ export const TRIGGER_EVENTS = [
   "pull_request.labeled",
   "pull_request.unlabeled",
   "pull_request.closed",
+  "pull_request.synchronize",
   "pull_request_review.submitted",
   "pull_request_review_comment.created",
 ] as const;
@@ -55,6 +56,7 @@ function recognise({ name, payload }: TriggerEvent, origin: Origin): Trigger | u
 
     case "pull_request": {
       const at = { ...origin, number: payload.pull_request.number };
+      if (payload.action === "synchronize") return { type: "pull_pushed", ...at };
       if (payload.action === "labeled") {
         return payload.label && { type: "pull_labelled", ...at, label: payload.label.name };
       }

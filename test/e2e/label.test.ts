@@ -39,11 +39,13 @@ test("a labelled issue becomes one verified pull request, with one status commen
   expect(repo.log(pull.head).map(({ author }) => author)[0]).toBe(BOT);
 
   expect(pull.body).toContain(`Closes #${issue.number}`);
-  expect(pull.body).toContain("**Verified.** Forge ran 2 commands");
-  expect(pull.body).toContain("| C1 | add(2, 2) is 4 | `node test/add.test.js` | passed |");
-  expect(pull.body).toContain("| C2 | Zero still works | none | not checked |");
+  expect(pull.body).toContain("**Verified.** Forge ran 1 command");
+  expect(pull.body).toContain(
+    "| C1 | add(2, 2) is 4 | `node check.js` | 1 failed | 2 passed | **proven** by `add.test.js` |",
+  );
+  expect(pull.body).toContain("| C2 | Zero still works | none | not run | not run | not checked |");
   expect(pull.body).toMatch(/\| `node check.js` \| passed \|/);
-  expect(pull.body).toMatch(/Cost: \$0\.\d+, [\d,]+ tokens, 4 steps/);
+  expect(pull.body).toMatch(/Cost: \$0\.\d+, [\d,]+ tokens, 5 steps/);
 
   const [status] = statuses(repo, issue.number);
   expect(said(repo, issue.number)).toHaveLength(1);
@@ -55,7 +57,7 @@ test("a labelled issue becomes one verified pull request, with one status commen
   expect(first.messages[0].text).toContain("C2: Zero still works");
 
   const events = await world.events(run);
-  expect(events.filter(({ type }) => type === "model_replied")).toHaveLength(4);
+  expect(events.filter(({ type }) => type === "model_replied")).toHaveLength(5);
   expect(events.filter(({ type }) => type === "tool_finished")).toHaveLength(5);
 });
 

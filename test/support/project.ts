@@ -14,7 +14,7 @@ for (const file of require("fs").readdirSync("test")) {
     require("./test/" + file);
     console.log("ok 1 - " + file);
   } catch (error) {
-    console.log("not ok 1 - " + file + "\\n# " + error.message);
+    console.log("not ok 1 - " + file + "\\n  " + error.message);
     process.exitCode = 1;
   }
 }

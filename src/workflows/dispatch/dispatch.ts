@@ -5,6 +5,7 @@ import { markHandled, readDelivery } from "../../store/deliveries.js";
 import type { ActiveJob } from "../../store/jobs.js";
 import { onCiLook } from "../ci/look.js";
 import { forgetLabel, onCiHint, onPullLabelled } from "../ci/requests.js";
+import { markOutOfDate } from "../proof/out-of-date.js";
 import type { Services } from "../services.js";
 import { onCommand } from "./commands.js";
 import type { Dispatch } from "./context.js";
@@ -66,6 +67,8 @@ async function route(dispatch: Dispatch): Promise<void> {
     case "label_removed":
       await forgetLabel({ ...dispatch, trigger });
       return onLabelRemoved({ ...dispatch, trigger });
+    case "pull_pushed":
+      return markOutOfDate(dispatch);
     case "closed":
       return onClosed({ ...dispatch, trigger });
   }

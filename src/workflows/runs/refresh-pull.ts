@@ -1,6 +1,7 @@
 import { isVerified } from "../../core/evidence.js";
 import type { Outcome, Work } from "../../core/outcome.js";
 import { getPull, markReady, setPullBody } from "../../github/pulls.js";
+import { withoutOutOfDate } from "../../report/out-of-date.js";
 import { roomInPlaceOf, updatedPullBody } from "../../report/pull-body.js";
 import { findPullRequest, recordPullRequest } from "../../store/pull-requests.js";
 import { runsOnBranch } from "../../store/runs.js";
@@ -33,7 +34,7 @@ export async function refreshPull(started: Started, outcome: Outcome, work: Work
     changes,
     room: roomInPlaceOf(pull.body, own.report),
   });
-  const body = updatedPullBody(pull.body, own.report, report);
+  const body = updatedPullBody(withoutOutOfDate(pull.body), own.report, report);
   await setPullBody(client, pull.number, body);
 
   // A draft that a person made of it is theirs to end.

@@ -4,6 +4,7 @@ import { messageOf } from "../../core/errors.js";
 import { distinctLessons, rootOf, withFolders } from "../../core/lesson.js";
 import type { Memory } from "../../core/memory-port.js";
 import type { Outcome } from "../../core/outcome.js";
+import type { Recorder } from "../../core/recorder.js";
 import { appliedLessons } from "../../memory/recall.js";
 import { type Revision, redactCode, revisedCode } from "../../memory/revised-code.js";
 import { appliedList } from "../../report/lessons.js";
@@ -12,7 +13,17 @@ import { type NewFeedback, recordFeedback } from "../../store/feedback.js";
 import { endLessons, listLessons, retireIdle, updateLessons } from "../../store/lessons.js";
 import { touchMemory } from "../../store/lessons-repositories.js";
 import { storedMemory } from "../../store/lessons-search.js";
-import type { Started } from "../runs/attempt.js";
+import type { Run } from "../../store/runs.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { RunRequest } from "../request.js";
+import type { Services } from "../services.js";
+
+interface Started extends Services {
+  run: Run;
+  request: RunRequest;
+  recorder: Recorder;
+  workspace: Workspace;
+}
 
 /** Both must have passed, so that a quiet repository keeps its lessons. */
 const IDLE = { days: 180, runs: 20 };

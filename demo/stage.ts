@@ -7,6 +7,7 @@ import { createSandbox } from "../src/sandbox/create.js";
 import { startForge } from "../test/support/forge-process.js";
 import { startGitHub } from "../test/support/github/index.js";
 import { type ScriptedModel, startScriptedModel } from "../test/support/scripted-model.js";
+import { learnFromReview } from "./learner.js";
 import { PROJECT } from "./project.js";
 import { say } from "./terminal.js";
 
@@ -45,7 +46,7 @@ export async function setStage(defer: Defer): Promise<Stage> {
   const github = await startGitHub({ dir: join(dir, "github") });
   defer(() => github.close());
 
-  const script = realModel ? undefined : await startScriptedModel();
+  const script = realModel ? undefined : await startScriptedModel([], learnFromReview);
   defer(() => script?.close());
 
   say("Starting Forge with a new database.");

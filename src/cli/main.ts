@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
 import { UserError } from "../core/errors.js";
+import { addMemoryCommands } from "./memory.js";
 import type { RunOptions } from "./run.js";
 
 const WRONG_USE = 2;
@@ -32,6 +33,7 @@ function createProgram(exit: (code: number) => void): Command {
     .argument("[task...]", "what to do")
     .option("--repo <path>", "the repository", ".")
     .option("--issue-file <file>", "read the task from a Markdown file")
+    .option("--memory <file>", "follow the lessons in a Markdown file")
     .option("--json", "print the outcome as JSON")
     .option("--trace <file>", "write the event log as JSON Lines")
     .addHelpText(
@@ -44,6 +46,7 @@ function createProgram(exit: (code: number) => void): Command {
       exit(await runLocally(words.length > 0 ? words.join(" ") : undefined, options));
     });
 
+  addMemoryCommands(program);
   return program;
 }
 

@@ -11,6 +11,7 @@ import { isReady, type Outcome } from "../core/outcome.js";
 import { createRecorder } from "../core/recorder.js";
 import { createRedactor } from "../core/redact.js";
 import type { Task } from "../core/task.js";
+import { paragraphs } from "../core/words.js";
 import { branchName } from "../intake/branch-name.js";
 import { createModel } from "../model/client.js";
 import { createMapper } from "../repomap/mapper.js";
@@ -26,6 +27,7 @@ import type { History, Remote } from "../workspace/workspace.js";
 import { openTerminal } from "./ask.js";
 import { configAt, readTask } from "./local-input.js";
 import { NO_SANDBOX_WARNING, prepareMachine, requireGit } from "./machine.js";
+import { lessonsReport, memoryFromFile } from "./memory-file.js";
 import { progressPrinter } from "./progress.js";
 
 export interface RunOptions {
@@ -33,6 +35,7 @@ export interface RunOptions {
   json?: boolean;
   trace?: string;
   issueFile?: string;
+  memory?: string;
 }
 
 const DEFAULT_IDENTITY = { name: "Forge", email: "forge@localhost" };
@@ -48,6 +51,8 @@ export async function runLocally(text: string | undefined, options: RunOptions):
   const modelSettings = parseModelSettings(process.env);
   const settings = parseWorkSettings(process.env);
   const mcp = readMcpSettings(process.env);
+  const { redact } = createRedactor([modelSettings.apiKey ?? "", ...mcp.secrets]);
+  const memory = options.memory === undefined ? undefined : memoryFromFile(options.memory, redact);
   const log = createFileLog(options.trace);
 
   const sandbox = await prepareMachine(settings, process.env, mcp.files);
@@ -72,7 +77,6 @@ export async function runLocally(text: string | undefined, options: RunOptions):
 
     const config = await configAt(history, commit);
     const state = await startRun(log, history, task, await startAt(history, commit));
-    const { redact } = createRedactor([modelSettings.apiKey ?? "", ...mcp.secrets]);
 
     const outcome = await workWithTerminal({
       runId,
@@ -80,6 +84,7 @@ export async function runLocally(text: string | undefined, options: RunOptions):
       workspace,
       recorder: createRecorder(log, state, progressPrinter(process.stderr)),
       model: createModel(modelSettings),
+      memory,
       mcpServers: mcp.servers,
       mapper: createMapper(),
       redact,
@@ -88,10 +93,9 @@ export async function runLocally(text: string | undefined, options: RunOptions):
     const branch = await leaveBranch(history, remote, task, outcome);
     const verified = isReady(outcome) && isVerified(outcome.work?.evidence);
     const report = { verified, branch: branch ?? null, ...outcome };
+    const text = paragraphs(terminalReport(outcome, branch), lessonsReport(outcome));
 
-    console.log(
-      options.json ? asJson(report, redact) : `\n${redact(terminalReport(outcome, branch))}`,
-    );
+    console.log(options.json ? asJson(report, redact) : `\n${redact(text)}`);
     return verified && branch ? 0 : 1;
   } finally {
     await workspace.dispose();

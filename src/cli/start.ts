@@ -16,9 +16,13 @@ import { liveRunIds } from "../store/runs.js";
 import { registerHandlers } from "../webhooks/app.js";
 import { WEBHOOK_PATH, webhookEndpoint } from "../webhooks/endpoint.js";
 import { dispatchDelivery } from "../workflows/dispatch/dispatch.js";
+import { keepDeleting } from "../workflows/memory/installations.js";
+import { learn } from "../workflows/memory/learn.js";
 import { workOnRun } from "../workflows/runs/work-on-run.js";
 import type { Services } from "../workflows/services.js";
 import { createWorkspaces } from "../workspace/open.js";
+import { serveControl } from "./control.js";
+import { perform } from "./control-operations.js";
 import { createLogger } from "./logger.js";
 import { makeDataDir, NO_SANDBOX_WARNING, prepareMachine } from "./machine.js";
 import { listen } from "./server.js";
@@ -59,6 +63,8 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
   const github = createGitHubApp(settings, redactor, log);
 
   try {
+    const stopControl = await serveControl(work.dataDir, (it) => perform({ store, redactor }, it));
+    const stopDeleting = await keepDeleting(store, log);
     const stopServing = role === "worker" ? undefined : await serve(settings, store, github, log);
 
     if (modelSettings && sandbox) {
@@ -83,6 +89,8 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
 
     log.info(`Stopping on ${await stopped}`);
     await stopServing?.();
+    await stopControl();
+    await stopDeleting();
   } finally {
     await store.close();
   }
@@ -132,6 +140,7 @@ async function startWorkers(services: Services, { concurrency }: AppSettings): P
   await store.queues.work("dispatch", { concurrency: DISPATCH_CONCURRENCY }, (job) =>
     dispatchDelivery(services, job),
   );
+  await store.queues.work("learn", { concurrency: 1 }, (job) => learn(services, job));
   await store.queues.work("runs", { concurrency }, (job) => workOnRun(services, job));
   log.info({ concurrency, model: services.model.name }, "Ready for work");
 }

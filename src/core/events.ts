@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { commandRecordSchema, evidenceSchema } from "./evidence.js";
+import { lessonUseSchema } from "./lesson.js";
 import { mcpListingSchema } from "./mcp.js";
 import { modelReplySchema, toolSpecSchema } from "./model.js";
 import { feedbackAnswerSchema, outcomeSchema, reviewRequestSchema } from "./outcome.js";
@@ -85,6 +86,7 @@ const bodySchema = z.discriminatedUnion("type", [
   event("committed", { commit: commitSchema, pack }),
   event("feedback_answered", { answer: feedbackAnswerSchema }),
   event("review_requested", { request: reviewRequestSchema }),
+  event("memory_used", { what: lessonUseSchema }),
   event("noted", { kind: z.string(), summary: z.string() }),
 
   event("verification_started", { commit: z.string() }),

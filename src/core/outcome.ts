@@ -6,6 +6,7 @@ import {
   hasFailingCriterion,
   weakeningSchema,
 } from "./evidence.js";
+import { lessonRecordSchema } from "./lesson.js";
 import { commitSchema, planSchema } from "./plan.js";
 import { criterionSchema } from "./task.js";
 
@@ -85,6 +86,7 @@ export const outcomeSchema = z.object({
   account: z.string(),
   /** Forge's own remarks, such as submodules that it did not fetch. */
   notes: z.array(z.string()),
+  lessons: lessonRecordSchema.optional(),
   model: z.string(),
   spent: spendingSchema,
 });

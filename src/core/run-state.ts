@@ -7,6 +7,7 @@ import {
 } from "./conversation.js";
 import type { InboxMessage, RunEvent, Start } from "./events.js";
 import type { CommandRecord, Evidence } from "./evidence.js";
+import { foldLessonUse, type LessonRecord } from "./lesson.js";
 import type { McpListing } from "./mcp.js";
 import type { ModelReply } from "./model.js";
 import type { FeedbackAnswer, Outcome, ReviewRequest, Spending } from "./outcome.js";
@@ -42,6 +43,7 @@ export interface RunState {
   commits: Commit[];
   answers: Map<string, FeedbackAnswer>;
   notes: { kind: string; summary: string }[];
+  lessons?: LessonRecord;
 
   /** What people have said to the run. */
   messages: InboxMessage[];
@@ -158,6 +160,9 @@ export function foldEvent(state: RunState, event: RunEvent): void {
       break;
     case "review_requested":
       state.waiting = { ...event.request, seq: event.seq, at: event.at };
+      break;
+    case "memory_used":
+      state.lessons = foldLessonUse(state.lessons, event.what);
       break;
     case "noted":
       state.notes.push({ kind: event.kind, summary: event.summary });

@@ -32,6 +32,10 @@ export const feedbackItemSchema = z.object({
   summary: z.string(),
   /** What the model reads: for a thread, its place, hunk and whole conversation. */
   text: z.string(),
+  /** Only what people with write access said: all that a lesson may be drawn from. */
+  words: z.string().optional(),
+  /** The end of the diff hunk that a thread is on. */
+  hunk: z.string().optional(),
   url: z.string().optional(),
   path: z.string().optional(),
   line: z.number().optional(),

@@ -42,3 +42,13 @@ export async function readConfigFile(
   }
   return undefined;
 }
+
+/** Empty for a file of over 1 MB. Undefined if the commit has no such file. */
+export async function readFileAt(
+  { octokit, at }: RepositoryClient,
+  path: string,
+  ref: string,
+): Promise<Buffer | undefined> {
+  const found = await unless([403, 404], octokit.rest.repos.getContent({ ...at, path, ref }));
+  return found && "content" in found.data ? Buffer.from(found.data.content, "base64") : undefined;
+}

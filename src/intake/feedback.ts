@@ -57,6 +57,7 @@ export function collectFeedback(input: ReviewInput): CollectedFeedback {
             author: request.sender,
             summary: summarise(request.text),
             text: `${request.sender} (maintainer) asks:\n${excerpt(request.text, MAX_THREAD)}`,
+            words: excerpt(request.text, MAX_REMARK),
             url: request.comment.url,
           },
         ]
@@ -129,6 +130,8 @@ function threadItem(thread: ReviewThread, byWriter: (remark: Remark) => boolean)
     author: lead?.author ?? "",
     summary: `${gist} (${path}${line ? `:${line}` : ""})`,
     text: describeThread(thread, byWriter),
+    words: ownWords(orders),
+    hunk: endOfHunk(thread.hunk),
     url: lead?.url,
     path,
     line,
@@ -144,6 +147,7 @@ function reviewItem(review: Review): NewItem {
     author,
     summary: summarise(wording(review)),
     text: `${author} (maintainer) requests changes:\n${said(review)}`,
+    words: ownWords([review]),
     url: review.url,
     ref: review.id,
   };
@@ -169,10 +173,27 @@ function describeThread(thread: ReviewThread, byWriter: (remark: Remark) => bool
     lines(
       `Review thread on ${path}${line ? `, ${range}` : ""}`,
       outdated && "The code has changed since, so the line may have moved.",
-      excerpt(hunk.split("\n").slice(-HUNK_LINES).join("\n"), MAX_REMARK),
+      endOfHunk(hunk),
     ),
     excerpt(conversation.join("\n\n"), MAX_THREAD),
   );
+}
+
+function endOfHunk(hunk: string): string {
+  return excerpt(hunk.split("\n").slice(-HUNK_LINES).join("\n"), MAX_REMARK);
+}
+
+/** What these remarks say, without lines quoted from others and without other commands' text. */
+export function ownWords(remarks: readonly Remark[]): string {
+  const texts = remarks
+    .filter(({ body }) => (parseCommand(body)?.name ?? "revise") === "revise")
+    .map((remark) =>
+      wording(remark)
+        .replace(/^ {0,3}>.*\n?/gm, "")
+        .trim(),
+    );
+
+  return excerpt(paragraphs(...texts), MAX_REMARK);
 }
 
 function said({ body }: Remark): string {

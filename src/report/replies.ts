@@ -18,6 +18,9 @@ const COMMANDS = [
   ["stop", "End the run. Its work is saved."],
   ["retry", "Try the last run again."],
   ["status", "Say what the last run is doing."],
+  ["remember text", "Keep a lesson for this repository."],
+  ["forget id", "End a lesson."],
+  ["memory", "List the lessons."],
   ["help", "Show this list."],
 ];
 

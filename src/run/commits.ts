@@ -4,6 +4,7 @@ import type { InspectedChange } from "../core/change.js";
 import type { Commit, CommitPlan, Finding, Plan } from "../core/plan.js";
 import { headOf } from "../core/run-state.js";
 import type { Answer } from "../tools/runtime/capabilities.js";
+import { lessonBlockers } from "./capabilities/memory.js";
 import type { Session } from "./session.js";
 import { withoutBuildOutput } from "./snapshots.js";
 
@@ -37,10 +38,15 @@ export async function reviewCommit(
         });
   if (!result.ok) return { ...result, kind: "cannot_plan_commit" };
 
-  const unresolved = await unresolvedConflicts(session, result.plan);
-  if (unresolved.length === 0) return result;
+  const include = new Set(result.plan.include);
+  const included = changes.filter(({ path }) => include.has(path));
+  const more = [
+    ...(await unresolvedConflicts(session, result.plan)),
+    ...(await lessonBlockers(session, tree, included)),
+  ];
+  if (more.length === 0) return result;
 
-  const blockers = [...result.plan.blockers, ...unresolved];
+  const blockers = [...result.plan.blockers, ...more];
   return { ok: true, plan: { ...result.plan, verdict: "blocked", blockers } };
 }
 

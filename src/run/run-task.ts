@@ -8,6 +8,7 @@ import { paragraphs } from "../core/words.js";
 import { outline } from "../tools/list-files.js";
 import { verifyHead } from "../verify/verify.js";
 import { refuseToFinish } from "./attempts.js";
+import { openingLessons } from "./capabilities/memory.js";
 import { openingMap } from "./capabilities/repo-map.js";
 import { holdForApproval, outcomeOf, saveUnfinishedWork, standingNotes } from "./conclude.js";
 import { type Extensions, openExtensions } from "./extensions.js";
@@ -25,7 +26,11 @@ export async function runTask(context: RunContext): Promise<Outcome> {
   if (recorder.state.outcome) return recorder.state.outcome;
 
   const session = await openSession(context);
-  const outcome = await outcomeOf(session, await workOrStop(session));
+  const ended = await outcomeOf(session, await workOrStop(session));
+
+  // Reviewing unfinished work can stage a lesson that it broke.
+  await recorder.record();
+  const outcome = { ...ended, lessons: recorder.state.lessons };
   outcome.notes.push(...mcpNotes(recorder.state.mcp));
 
   if (outcome.ending.kind !== "waiting") await recorder.record({ type: "work_finished", outcome });
@@ -96,7 +101,7 @@ async function brief(
   const text = briefing(state, {
     checks: [...project.build, ...project.checks],
     layout: paragraphs(outline(paths, "", LAYOUT_ENTRIES), await openingMap(session)),
-    remarks: [...standingNotes(session), ...mcpNotes(state.mcp)],
+    remarks: [...standingNotes(session), ...mcpNotes(state.mcp), await openingLessons(session)],
     diff: await workspace.history.diff(state.start.tree, await workTree(session, state.tree)),
     contextTokens: session.model.contextTokens,
   });

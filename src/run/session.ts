@@ -2,6 +2,7 @@ import { type HouseRules, readHouseRules } from "../changes/house-rules.js";
 import { createPolicy, type Policy } from "../changes/policy.js";
 import type { McpSettings } from "../config/mcp.js";
 import type { RepositoryConfig } from "../config/repository.js";
+import type { Memory } from "../core/memory-port.js";
 import type { Model } from "../core/model.js";
 import type { Inbox } from "../core/ports.js";
 import type { Recorder } from "../core/recorder.js";
@@ -20,6 +21,8 @@ export interface RunContext {
   workspace: Workspace;
   model: Model;
   inbox: Inbox;
+  /** Without one, the run has no lessons and no memory tools. */
+  memory?: Memory;
   /** What the operator declares. `config.mcp` chooses among them. */
   mcpServers?: McpSettings["servers"];
   /** Without one, the run has no repository map. */

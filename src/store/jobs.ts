@@ -1,3 +1,5 @@
+import type { Repository } from "../core/repository.js";
+
 export interface DispatchJob {
   queue: "dispatch";
   key: string;
@@ -13,8 +15,18 @@ export interface RunJob {
   installationId: string;
 }
 
+/** Brings a repository's memory up to date: after a run, after a close, or after an outage. */
+export interface LearnJob {
+  queue: "learn";
+  key: string;
+  repository: Repository;
+  runId?: string;
+  closed?: { number: number; merged: boolean };
+  delaySeconds?: number;
+}
+
 /** In each queue, jobs with the same key run one at a time, in order. */
-export type Job = DispatchJob | RunJob;
+export type Job = DispatchJob | RunJob | LearnJob;
 
 export type QueueName = Job["queue"];
 

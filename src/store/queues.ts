@@ -25,7 +25,7 @@ export interface Queues {
   stop(): Promise<void>;
 }
 
-const QUEUE_NAMES: QueueName[] = ["dispatch", "runs"];
+const QUEUE_NAMES: QueueName[] = ["dispatch", "runs", "learn"];
 const DAY_SECONDS = 24 * 60 * 60;
 const SWEEP_MS = 2_000;
 

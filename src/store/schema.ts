@@ -1,11 +1,13 @@
 // The tables as queries see them. migrations/ creates them, with their keys and indexes.
 import { bigint, boolean, integer, pgTable } from "drizzle-orm/pg-core";
 import type { InboxMessage } from "../core/events.js";
+import type { RevisedCode } from "../core/lesson.js";
 import type { FeedbackAnswer } from "../core/outcome.js";
 import type { Task } from "../core/task.js";
 import { bytea, exactJson, instant, plainText } from "./columns.js";
 
 export { ciFlakes, ciOptIns, ciWatches } from "./ci-tables.js";
+export { learningCalls, lessons, lessonUses, memories } from "./lessons-schema.js";
 
 export type RunState = "queued" | "running" | "waiting" | "finished";
 
@@ -86,7 +88,7 @@ export const pullRequests = pgTable("pull_requests", {
   report: exactJson("report").$type<{ summary: string; proof: string }>(),
 });
 
-/** Each item of review feedback that a run answered. */
+/** Each item of review and CI feedback, with what became of it. */
 export const feedback = pgTable("feedback", {
   runId: plainText("run_id").notNull(),
   itemId: plainText("item_id").notNull(),
@@ -98,9 +100,17 @@ export const feedback = pgTable("feedback", {
   text: plainText("text").notNull(),
   url: plainText("url"),
   path: plainText("path"),
-  outcome: plainText("outcome").$type<FeedbackAnswer["outcome"]>().notNull(),
+  outcome: plainText("outcome").$type<FeedbackAnswer["outcome"] | "unanswered">().notNull(),
   reply: plainText("reply").notNull(),
   commitSha: plainText("commit_sha"),
+  pullOutcome: plainText("pull_outcome").$type<"merged" | "closed">(),
+  /** What writers said, and the code before and after: all that the learning call sees. */
+  words: plainText("words").notNull().default(""),
+  code: exactJson("code").$type<RevisedCode[]>(),
+  judgedAt: instant("judged_at"),
+  badAnswers: integer("bad_answers").notNull().default(0),
+  /** What was learnt from it, as Markdown, until the pull request has been told. */
+  news: plainText("news"),
   createdAt: instant("created_at").notNull().defaultNow(),
 });
 

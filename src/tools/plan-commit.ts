@@ -41,6 +41,7 @@ export const planCommit: Tool = defineTool({
         "Risks:",
         risks.map((finding) => finding.message),
       ),
+      titledList("Check your diff against these lessons:", result.lessons),
       NEXT_STEP[verdict],
     );
 

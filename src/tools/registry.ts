@@ -11,7 +11,9 @@ import { listFiles } from "./list-files.js";
 import { loadSkill } from "./load-skill.js";
 import { planCommit } from "./plan-commit.js";
 import { planEdits } from "./plan-edits.js";
+import { readCodebaseMemory } from "./read-codebase-memory.js";
 import { readFile } from "./read-file.js";
+import { rememberCodebase } from "./remember-codebase.js";
 import { requestHumanReview } from "./request-human-review.js";
 import { respondToFeedback } from "./respond-to-feedback.js";
 import { revertChanges } from "./revert-changes.js";
@@ -38,6 +40,8 @@ export const BUILT_IN_TOOLS: readonly Tool[] = [
   respondToFeedback,
   requestHumanReview,
   journalNote,
+  readCodebaseMemory,
+  rememberCodebase,
   invokeSubagent,
   createWorktreeBranch,
   finishWorktreeBranch,

@@ -4,6 +4,7 @@ import type { CiHint } from "../intake/ci/triggers.js";
 import type { Trigger } from "../intake/trigger.js";
 import type { Store } from "../store/open.js";
 import { acceptTrigger } from "../workflows/jobs.js";
+import { noteInstallation } from "../workflows/memory/installations.js";
 import { CI_EVENTS, type CiEvent, hintOf } from "./ci-triggers.js";
 import { TRIGGER_EVENTS, type TriggerEvent, triggerOf } from "./triggers.js";
 
@@ -11,6 +12,12 @@ import { TRIGGER_EVENTS, type TriggerEvent, triggerOf } from "./triggers.js";
 export function registerHandlers(probot: Probot, store: Store, log: Logger): void {
   probot.webhooks.on([...TRIGGER_EVENTS], (event: TriggerEvent) => accept(event, triggerOf(event)));
   probot.webhooks.on([...CI_EVENTS], (event: CiEvent) => accept(event, hintOf(event)));
+  probot.webhooks.on(["installation", "installation_repositories"], ({ payload }) =>
+    noteInstallation(store.db, payload).catch((error: unknown) => {
+      log.error({ err: error }, "A change of installation could not be stored");
+      throw Object.assign(new Error("The delivery could not be stored."), { status: 503 });
+    }),
+  );
 
   async function accept(
     event: { id: string; name: string },

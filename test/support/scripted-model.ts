@@ -74,7 +74,11 @@ export function call(name: string, args: unknown = {}): Reply {
   return { calls: [{ name, args }] };
 }
 
-export async function startScriptedModel(script: Script = []): Promise<ScriptedModel> {
+/** `aside` answers the requests that have no tools, outside the script and the list of requests. */
+export async function startScriptedModel(
+  script: Script = [],
+  aside?: Responder,
+): Promise<ScriptedModel> {
   const steps = Array.isArray(script) ? [...script] : [];
   const fallback = Array.isArray(script) ? undefined : script;
   const requests: RecordedRequest[] = [];
@@ -87,9 +91,10 @@ export async function startScriptedModel(script: Script = []): Promise<ScriptedM
       return sendAnswer(response, request, answerOf({ text }, request, 0));
     }
 
-    const id = requests.push(request);
+    const apart = request.tools.length === 0 ? aside : undefined;
+    const id = apart ? 0 : requests.push(request);
 
-    const step = steps.shift() ?? fallback;
+    const step = apart ?? steps.shift() ?? fallback;
     if (!step) throw new Error("script exhausted");
     const outcome = typeof step === "function" ? await step(request) : step;
 

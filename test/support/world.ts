@@ -42,6 +42,8 @@ export function pause() {
 /** A command that says when it is running, and then outlasts any test. */
 export const LONG_COMMAND = "touch long-command-began; sleep 600";
 
+const learnNothing = (_request) => ({ text: '{"verdict":"none"}' });
+
 export function useWorld({ env = {}, embedded = true } = {}) {
   let steps = [];
   let repositories = 0;
@@ -67,6 +69,8 @@ export function useWorld({ env = {}, embedded = true } = {}) {
 
   const world = {
     script: (...more) => steps.push(...more.flat()),
+    /** Answers learning calls. A test may replace it until its end. */
+    learner: learnNothing,
 
     async start(moreEnv = {}) {
       world.forge = await startForge({ cwd: world.dir, env: { ...world.env, ...moreEnv } });
@@ -159,7 +163,7 @@ export function useWorld({ env = {}, embedded = true } = {}) {
     world.dir = realpathSync(mkdtempSync(join(tmpdir(), "forge-e2e-")));
     world.dataDir = join(world.dir, "data");
     world.github = await startGitHub({ dir: join(world.dir, "github") });
-    world.model = await startScriptedModel(nextStep);
+    world.model = await startScriptedModel(nextStep, (request) => world.learner(request));
 
     world.env = {
       ...world.github.env,
@@ -183,6 +187,7 @@ export function useWorld({ env = {}, embedded = true } = {}) {
     const refusals = world.model.refusals.splice(0);
     const log = world.forge?.output.splice(0) ?? [];
     steps = [];
+    world.learner = learnNothing;
     world.model.requests.length = 0;
 
     if (task.result?.state === "fail") console.error([...log, ...refusals].join("\n"));

@@ -6,6 +6,7 @@ import type { Capabilities, Refusal } from "../../tools/runtime/capabilities.js"
 import { makeCommit, reviewCommit } from "../commits.js";
 import type { WorkingSession } from "../session.js";
 import { takeSnapshot, uncommittedPaths, workTree } from "../snapshots.js";
+import { lessonsFor } from "./memory.js";
 
 export function changeView(session: WorkingSession): Capabilities["changes"] {
   const { recorder, checkout } = session;
@@ -54,8 +55,11 @@ export function committer(session: WorkingSession): Capabilities["committer"] {
       if (!snapshot.ok) return snapshot;
 
       const review = await reviewCommit(session, snapshot.tree, message, paths);
-      if (review.ok) recorder.stage({ type: "commit_planned", plan: review.plan });
-      return review;
+      if (!review.ok) return review;
+
+      recorder.stage({ type: "commit_planned", plan: review.plan });
+      const lessons = await lessonsFor(session, review.plan.include, ({ forbid }) => !forbid);
+      return { ...review, lessons };
     },
 
     async commit(acceptRisks) {

@@ -1,8 +1,10 @@
 import { checkPlan } from "../../changes/edit-plan.js";
+import { paragraphs } from "../../core/words.js";
 import type { Capabilities } from "../../tools/runtime/capabilities.js";
 import { diffReview, needsApproval, planReview } from "../approval.js";
 import type { Session, WorkingSession } from "../session.js";
 import { takeSnapshot, workTree } from "../snapshots.js";
+import { lessonsForPlan, waiverWarning } from "./memory.js";
 
 export function planner(session: Session): Capabilities["planner"] {
   const { recorder, policy, startFiles } = session;
@@ -24,7 +26,9 @@ export function planner(session: Session): Capabilities["planner"] {
       if (awaitsApproval)
         recorder.stage({ type: "review_requested", request: planReview(plan, "") });
 
-      return { ...checked, awaitsApproval };
+      const paths = plan.edits.map(({ path }) => path);
+      const notes = [...checked.notes, ...(await lessonsForPlan(session, paths))];
+      return { ...checked, notes, awaitsApproval };
     },
   };
 }
@@ -50,7 +54,9 @@ export function people(session: WorkingSession): Capabilities["people"] {
       const snapshot = await takeSnapshot(session);
       if (!snapshot.ok) return snapshot;
 
-      const review = await diffReview(session, await workTree(session, snapshot.tree), summary);
+      const tree = await workTree(session, snapshot.tree);
+      const shown = paragraphs(await waiverWarning(session, tree), summary);
+      const review = await diffReview(session, tree, shown);
       recorder.stage({ type: "review_requested", request: { ...review, stage } });
       return { ok: true };
     },

@@ -2,6 +2,7 @@ import type { Capabilities } from "../../tools/runtime/capabilities.js";
 import type { WorkingSession } from "../session.js";
 import { changeView, committer } from "./changes.js";
 import { fileEditor, fileReader, shell } from "./files.js";
+import { memoryDesk } from "./memory.js";
 import { feedbackDesk, people, planner } from "./people.js";
 import { mapViewer } from "./repo-map.js";
 
@@ -24,5 +25,6 @@ export function capabilitiesFor(session: WorkingSession): Partial<Capabilities> 
     journal: { note: (kind, summary) => recorder.stage({ type: "noted", kind, summary }) },
     feedback: recorder.state.task.kind === "revise" ? feedbackDesk(session) : undefined,
     people: people(session),
+    memory: memoryDesk(session),
   };
 }

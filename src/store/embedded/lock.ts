@@ -72,7 +72,11 @@ async function isListening(path: string): Promise<boolean> {
   }
 }
 
-async function withShortPath<T>(dir: string, use: (shortDir: string) => Promise<T>): Promise<T> {
+/** Gives `use` a name for `dir` that leaves room for a socket's name of 12 bytes. */
+export async function withShortPath<T>(
+  dir: string,
+  use: (shortDir: string) => Promise<T>,
+): Promise<T> {
   if (Buffer.byteLength(dir) + 1 + NAME_LENGTH <= MAX_SOCKET_PATH_BYTES) return use(dir);
 
   // Not os.tmpdir(), which can be long itself.

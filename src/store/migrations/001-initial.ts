@@ -1,3 +1,5 @@
+import { lessonTables } from "../lessons-migration.js";
+
 export const initial = [
   `create table deliveries (
     id text primary key,
@@ -86,6 +88,12 @@ export const initial = [
     outcome text not null,
     reply text not null,
     commit_sha text,
+    pull_outcome text,
+    words text not null default '',
+    code text,
+    judged_at timestamptz,
+    bad_answers integer not null default 0,
+    news text,
     created_at timestamptz not null default now(),
     primary key (run_id, item_id)
   )`,
@@ -126,6 +134,8 @@ export const initial = [
     seen_at timestamptz not null default now(),
     primary key (repository_id, sha, key)
   )`,
+
+  ...lessonTables,
 
   `create table refusals (
     repository_id text not null,

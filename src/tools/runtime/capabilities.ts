@@ -71,10 +71,25 @@ export interface Capabilities {
   };
 
   committer: {
-    plan(message: string, paths: string[] | undefined): Promise<Answer<{ plan: CommitPlan }>>;
+    plan(
+      message: string,
+      paths: string[] | undefined,
+    ): Promise<Answer<{ plan: CommitPlan; lessons: string[] }>>;
     commit(
       acceptRisks: string | undefined,
     ): Promise<Answer<{ commit: Commit; remaining: string[] }>>;
+  };
+
+  /** A proposal is only a candidate. Nothing here can make a lesson active. */
+  memory: {
+    read(query: string | undefined): Promise<string[]>;
+    propose(proposal: {
+      summary: string;
+      kind?: string;
+      paths?: string[];
+      source?: string;
+      forbid?: string;
+    }): Promise<Answer<object>>;
   };
 
   journal: {

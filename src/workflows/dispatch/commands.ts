@@ -8,6 +8,7 @@ import { latestPullRequestForIssue } from "../../store/pull-requests.js";
 import { latestRunFor, type Run } from "../../store/runs.js";
 import { askForFix } from "../ci/requests.js";
 import { stateOf } from "../history.js";
+import { onMemoryCommand } from "../memory/commands.js";
 import { requestOf } from "../request.js";
 import { answerWait } from "./answer.js";
 import { type Dispatch, loadConfig, reply, senderMayAct } from "./context.js";
@@ -62,7 +63,7 @@ async function obey(dispatch: Commanded): Promise<void> {
     case "remember":
     case "forget":
     case "memory":
-      return reply(dispatch, unknownCommand(command.name, undefined));
+      return onMemoryCommand(dispatch, command.name, command.text);
   }
 }
 

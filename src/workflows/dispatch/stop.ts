@@ -3,6 +3,7 @@ import { markHandled } from "../../store/deliveries.js";
 import { withdrawMessages } from "../../store/inbox.js";
 import { type Run, requestStop, wakeRun } from "../../store/runs.js";
 import { enqueueRun } from "../jobs.js";
+import { noteClose } from "../memory/after-close.js";
 import { requestOf } from "../request.js";
 import { type Dispatch, sameLabel } from "./context.js";
 import { liveRunFor } from "./runs.js";
@@ -19,6 +20,8 @@ export async function onLabelRemoved(
 }
 
 export async function onClosed(dispatch: Dispatch<Trigger & { type: "closed" }>): Promise<void> {
+  await noteClose(dispatch);
+
   const { pull, merged } = dispatch.trigger;
   const run = await liveRunFor(dispatch);
   const what = `${pull ? "pull request" : "issue"} was ${merged ? "merged" : "closed"}`;

@@ -3,15 +3,15 @@ import { hasMarker } from "../../core/review.js";
 import { listThreads, replyOnce, resolveThread } from "../../github/reviews.js";
 import { ADDRESSED } from "../../intake/feedback.js";
 import { type Answered, feedbackReply } from "../../report/notices.js";
-import { recordFeedback } from "../../store/feedback.js";
 import { listMessages } from "../../store/inbox.js";
+import { recordAnswers } from "../memory/for-run.js";
 import type { Started } from "./attempt.js";
 
 /** Stores each answer and gives it in its thread. Returns those that have no thread to go in. */
 export async function answerReviewers(started: Started, outcome: Outcome): Promise<Answered[]> {
   const answered = pairAnswers(started, outcome);
 
-  await storeFeedback(started, answered);
+  await recordAnswers(started, answered, outcome);
   return replyInThreads(started, answered);
 }
 
@@ -24,27 +24,6 @@ function pairAnswers({ recorder }: Started, { answers, work }: Outcome): Answere
     const commit = answer.outcome === "addressed" ? (touching?.sha ?? work?.head) : undefined;
     return { item, answer, commit };
   });
-}
-
-function storeFeedback({ store, run, redactor }: Started, answered: Answered[]): Promise<void> {
-  return recordFeedback(
-    store.db,
-    answered.map(({ item, answer, commit }) => ({
-      runId: run.id,
-      itemId: item.id,
-      repositoryId: run.repositoryId,
-      pullNumber: run.subject,
-      source: item.source,
-      ref: item.ref,
-      author: item.author,
-      text: redactor.redact(item.text),
-      url: item.url,
-      path: item.path,
-      outcome: answer.outcome,
-      reply: redactor.redact(answer.reply),
-      commitSha: commit,
-    })),
-  );
 }
 
 async function replyInThreads(started: Started, answered: Answered[]): Promise<Answered[]> {

@@ -16,6 +16,7 @@ import { openEventLog } from "../../store/event-log.js";
 import { readMessages } from "../../store/inbox.js";
 import { getRun, type Run } from "../../store/runs.js";
 import type { Workspace } from "../../workspace/workspace.js";
+import { openMemory } from "../memory/for-run.js";
 import type { RunRequest } from "../request.js";
 import type { Services } from "../services.js";
 import { CannotContinue } from "./cannot-continue.js";
@@ -78,7 +79,7 @@ export async function requireHead(attempt: Attempt, branch: string): Promise<str
   return head;
 }
 
-export function doTheWork(started: Started): Promise<Outcome> {
+export async function doTheWork(started: Started): Promise<Outcome> {
   const { run, request, recorder, workspace, model, redactor, signal } = started;
   const { trigger, config } = request;
 
@@ -92,6 +93,7 @@ export function doTheWork(started: Started): Promise<Outcome> {
     mapper: started.mapper,
     beforeAgent: started.beforeAgent,
     inbox: inboxOf(started),
+    memory: await openMemory(started),
     mcpServers: started.mcpServers,
     redact: (text) => redactor.redact(text),
     signal,

@@ -8,6 +8,8 @@ import { lockRun, type Run, settleRun } from "../../store/runs.js";
 import { wakeWatches } from "../ci/watch.js";
 import { stateOf } from "../history.js";
 import { acceptTrigger, enqueueRun } from "../jobs.js";
+import { enqueueLearning } from "../memory/jobs.js";
+import { requestOf } from "../request.js";
 import type { Conclusion } from "./endings.js";
 
 /** Frees the worker. The row is locked, so no message can slip in between the look and the change. */
@@ -27,6 +29,7 @@ export async function settle(store: Store, run: Run, conclusion: Conclusion): Pr
 
     await settleRun(tx, run.id, run.attempt, { state: "finished", result: conclusion });
     await wakeWatches(store, tx, run);
+    await enqueueLearning(store, tx, requestOf(run).repository, { runId: run.id });
     for (const { kind, id, deferred, deliveryId } of messages) {
       const unread = kind === "instruction" && (deferred || id > read);
       if (unread && deliveryId) await dispatchAgain(store, tx, deliveryId, run.id);

@@ -39,7 +39,7 @@ const KINDS: readonly [FailureKind, RegExp][] = [
 ];
 
 const SCRIPT_MODULE =
-  /(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)|side-effect import of) ['"]?([^'"\s]+)/;
+  /(?:Cannot find (?:module|package)(?! or )|Failed to (?:resolve import|load url)|side-effect import of) ['"]?([^'"\s]+)/;
 const PYTHON_MODULE = /(?:No module named|for module named) ['"]?([\w.]+)/;
 const JAVA_PACKAGE = /^package ([\w.]+) does not exist/;
 

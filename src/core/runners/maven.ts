@@ -15,7 +15,10 @@ export function mavenParser(tally: Tally, blocks: Blocks): Parser {
     // JUnit 4 providers write "method(Class)".
     const id = name.replace(/^([^.(]+)\(([\w$]+\.[\w.$]+)\)$/, "$2.$1");
 
-    if (!word || word === "SKIPPED") return tally.test({ id, status: word ? "skipped" : "passed" });
+    if (!word || word === "SKIPPED") {
+      tally.test({ id, status: word ? "skipped" : "passed" });
+      return;
+    }
 
     const otherwise = word === "FAILURE" ? "assertion" : "other";
     blocks.open((lines) => tally.failed(id, { lines, otherwise, ...placeOf(id, lines) }));

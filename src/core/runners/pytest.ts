@@ -29,7 +29,10 @@ export function pytestParser(tally: Tally, blocks: Blocks): Parser {
 
   function readListed([, word = "", path = "", name, message]: RegExpExecArray): void {
     const status = statusOf(word);
-    if (!name) return status === "failed" ? tally.unloadable(path) : undefined;
+    if (!name) {
+      if (status === "failed") tally.unloadable(path);
+      return;
+    }
 
     const id = path + name;
     const index = sections.findIndex(({ title }) => title === name.slice(2).replaceAll("::", "."));

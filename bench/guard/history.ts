@@ -1,0 +1,60 @@
+// Runs the guard over real commits and prints what it flags.
+// Usage: npx tsx bench/guard/history.ts [--skip N] [--count N] REPOSITORY...
+import { execFileSync } from "node:child_process";
+import { parseArgs } from "node:util";
+import type { ChangedFile } from "../../src/changes/guard/finding.js";
+import { findWeakenings, isWorthReading } from "../../src/changes/guard/weakenings.js";
+
+const SHOWN = 4;
+
+function git(repository: string, ...args: string[]): string {
+  return execFileSync("git", ["-C", repository, ...args], { encoding: "utf8", maxBuffer: 2 ** 28 });
+}
+
+function filesOf(repository: string, commit: string): ChangedFile[] {
+  const listing = git(repository, "diff-tree", "-r", "-z", "--no-renames", `${commit}^`, commit);
+  const read = (blob = ""): string | undefined =>
+    /^0+$/.test(blob) ? undefined : git(repository, "cat-file", "blob", blob);
+
+  return [...listing.matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0/g)]
+    .filter(([, , , path = ""]) => isWorthReading(path))
+    .map(([, before, after, path = ""]) => ({ path, before: read(before), after: read(after) }));
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { skip: { type: "string", default: "0" }, count: { type: "string", default: "60" } },
+});
+
+for (const repository of positionals) {
+  const range = [`--skip=${values.skip}`, `--max-count=${values.count}`];
+  const commits = git(
+    repository,
+    "log",
+    "--no-merges",
+    "--min-parents=1",
+    "--format=%h %s",
+    ...range,
+  )
+    .trim()
+    .split("\n");
+  let read = 0;
+  let flagged = 0;
+
+  for (const commit of commits) {
+    const files = filesOf(repository, commit.split(" ", 1)[0] ?? "");
+    const found = findWeakenings({ files, taskText: "" });
+    if (files.length > 0) read++;
+    if (found.length === 0) continue;
+
+    flagged++;
+    console.log(`${commit} (${found.length})`);
+    for (const { path, line, message } of found.slice(0, SHOWN))
+      console.log(`  ${path}:${line ?? ""} ${message}`);
+  }
+
+  const head = git(repository, "rev-parse", "--short", "HEAD").trim();
+  console.log(
+    `== ${repository} at ${head}: ${commits.length} commits, ${read} with files to read, ${flagged} flagged\n`,
+  );
+}

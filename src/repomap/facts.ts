@@ -6,6 +6,8 @@ export type Manifest = "package.json" | "pyproject.toml" | "Cargo.toml" | "go.mo
 /** How a blob is read. `words` is for code in a language that has no grammar here. */
 export type Format = Grammar | Manifest | "words";
 
+export const MAX_IMPORT_LENGTH = 300;
+
 export interface Definition {
   line: number;
   /** 0 at the top of the file, 1 in a class, and so on. */

@@ -63,7 +63,10 @@ function testFinder(
 
   for (const test of tests) {
     if (test.endsWith(".go")) add(byGoPackage, unitOf(test), test);
-    else add(bySubject, subjectOf(test), test);
+
+    // `help.wrap.test.js` is about `help.wrap.js` or about `help.js`.
+    const subject = subjectOf(test);
+    for (const key of new Set([subject, subject.replace(/\..*/, "")])) add(bySubject, key, test);
   }
 
   /** Of several tests with the file's name, those whose folders are most like its own. */

@@ -1,5 +1,5 @@
 import { parse as parseToml } from "smol-toml";
-import type { Manifest } from "./facts.js";
+import { MAX_IMPORT_LENGTH, type Manifest } from "./facts.js";
 
 const MAX_ENTRIES = 50;
 
@@ -41,7 +41,7 @@ function field(value: unknown, key: string): unknown {
 }
 
 function stringsIn(value: unknown, depth = 0): string[] {
-  if (typeof value === "string") return [value];
+  if (typeof value === "string") return value.length > MAX_IMPORT_LENGTH ? [] : [value];
   if (typeof value !== "object" || value === null || depth > 4) return [];
   return Object.values(value).flatMap((inner) => stringsIn(inner, depth + 1));
 }

@@ -68,7 +68,8 @@ function define(
   }
 
   const start = first.startIndex;
-  const end = Math.min((body ?? value)?.startIndex ?? node.endIndex, start + 5 * MAX_SIGNATURE);
+  const stop = body ? startOfBody(node, body, text) : (value?.startIndex ?? node.endIndex);
+  const end = Math.min(stop, start + 5 * MAX_SIGNATURE);
   const head = text.slice(start, end).replace(ANNOTATIONS, "");
   const signature = (body ? head : (head.split(/\{\r?\n/, 1)[0] ?? ""))
     .replace(/\s+/g, " ")
@@ -79,6 +80,12 @@ function define(
     name: clip(text.slice(name.startIndex, name.endIndex), MAX_SIGNATURE),
     signature: clip(signature, MAX_SIGNATURE),
   };
+}
+
+/** In Python, the comments that open a body come before its node. */
+function startOfBody(node: Node, body: Node, text: string): number {
+  if (text[body.startIndex] === "{") return body.startIndex;
+  return (node.children.find(({ type }) => type === "comment") ?? body).startIndex;
 }
 
 function nameNodeOf(node: Node): Node | undefined {

@@ -1,12 +1,23 @@
 import type { MappedFile, RepoMap } from "./mapper.js";
 import type { Query } from "./query.js";
 import type { Role } from "./roles.js";
-import { signalsOf } from "./signals.js";
+import { type Signals, signalsOf } from "./signals.js";
 
-type Signal = keyof ReturnType<typeof signalsOf>;
-
-/** Fitted to the fix commits of the tuning projects that docs/repo-map.md lists. */
-const WEIGHTS: readonly (readonly [Signal, number])[] = [["text", 3]];
+/**
+ * Fitted to the fix commits of the tuning projects that docs/repo-map.md lists, except `mentioned`:
+ * commit subjects seldom name a file, and tasks often do.
+ */
+const WEIGHTS: readonly (readonly [keyof Signals, number])[] = [
+  ["text", 3.1],
+  ["pairs", 0.7],
+  ["names", 1.5],
+  ["folder", 1.4],
+  ["title", 1.1],
+  ["mentioned", 2],
+  ["tested", 0.9],
+  ["similar", 0.9],
+  ["recent", 0.5],
+];
 
 /** Most tasks change source, and its tests are shown with it. */
 const HANDICAPS: Readonly<Record<Role, number>> = {

@@ -71,15 +71,23 @@ function describe(file: MappedFile, query: Query, links: Links): string {
   );
 }
 
-/** In the file's order. Those that the query names come first, then public and outer ones. */
+/** In the file's order: those that the query names, then functions, public and outer ones. */
 function mostRelevant(definitions: readonly Definition[], query: Query): Definition[] {
-  const worth = ({ name, signature, depth }: Definition): number =>
-    termsOf(name).reduce((sum, term) => sum + (query.terms.get(term) ?? 0), 0) +
-    (/^(?:export|pub|public|class|def|func)\b/.test(signature) ? 0.2 : 0) -
-    depth * 0.1;
+  const matches = definitions.map(({ name }) => termsOf(name).filter((it) => query.terms.has(it)));
+  const uses = new Map<number, number>();
+  for (const term of matches.flat()) uses.set(term, (uses.get(term) ?? 0) + 1);
+
+  // A term that is in many of the file's names does little to tell them apart.
+  const termWorth = (term: number): number =>
+    (query.terms.get(term) ?? 0) / Math.sqrt(uses.get(term) ?? 1);
+  const worth = ({ signature, depth }: Definition, index: number): number =>
+    (matches[index] ?? []).reduce((sum, term) => sum + termWorth(term), 0) +
+    (/\(|\bclass /.test(signature) ? 0.1 : 0) +
+    (/^(?:export|pub|public)\b/.test(signature) ? 0.05 : 0) -
+    depth * 0.02;
 
   return definitions
-    .map((definition) => ({ definition, worth: worth(definition) }))
+    .map((definition, index) => ({ definition, worth: worth(definition, index) }))
     .sort((a, b) => b.worth - a.worth)
     .slice(0, DEFINITIONS_SHOWN)
     .map(({ definition }) => definition)

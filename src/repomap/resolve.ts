@@ -1,12 +1,12 @@
 // From an import as written to a path in the tree. No compiler settings are read.
 import { posix } from "node:path";
+import { MAX_IMPORT_LENGTH } from "./facts.js";
 import type { MappedFile } from "./mapper.js";
 import { folderOf, nameOf, titleOf } from "./roles.js";
 
 const SCRIPT_ENDINGS = [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"];
 const SCRIPT_SUFFIXES = [...SCRIPT_ENDINGS, ...SCRIPT_ENDINGS.map((ending) => `/index${ending}`)];
 const BUILD_FOLDER = /(?<=^|\/)(?:dist|build|lib|out)\/(?:(?:cjs|esm|types)\/)?/;
-const MAX_IMPORT_LENGTH = 300;
 
 interface Index {
   paths: ReadonlySet<string>;

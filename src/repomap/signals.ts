@@ -1,132 +1,72 @@
 // The evidence that a file matters to a task. Each signal has one number for each file of the map.
+import { bm25, type Document } from "./bm25.js";
 import { subjectOf } from "./links.js";
 import type { MappedFile, RepoMap } from "./mapper.js";
 import type { Query } from "./query.js";
 import { folderOf, nameOf, titleOf } from "./roles.js";
-import { countTerms, occurrences, type Terms, termOf, wordsOf } from "./terms.js";
+import { countTerms, type Terms, termOf, wordsOf } from "./terms.js";
 
 const NO_TERMS: Terms = new Uint32Array();
 
-export function signalsOf({ files, past }: RepoMap, query: Query) {
-  const words = files.map(({ facts }) => facts?.words ?? NO_TERMS);
-  const names = files.map(({ facts }) => facts?.names ?? NO_TERMS);
-  const lengths = files.map(({ facts }) => facts?.length ?? 0);
-  const isSource = files.map(({ role }) => role === "source");
-  const nameCounts = names.map(({ length }) => length);
+export interface Signals {
+  /** The task's words in the file. */
+  text: number[];
+  /** Neighbouring words of the task as one name in the file. */
+  pairs: number[];
+  /** The task's words in the names that the file defines. */
+  names: number[];
+  /** The task's words in the file's folders. */
+  folder: number[];
+  /** The task has the file's bare name as a word. */
+  title: number[];
+  /** The task gives the file's name or its path. */
+  mentioned: number[];
+  /** The task's words in the test that is named after the file. */
+  tested: number[];
+  /** Commits whose subjects resemble the task changed the file. */
+  similar: number[];
+  /** The file was changed lately, or often. */
+  recent: number[];
+}
 
-  const text = bm25(words, lengths, isSource, query.terms, 2, 0.75);
-  const subjects = past.map(({ subject }) => subject);
-  const likeness = bm25(
-    subjects,
-    subjects.map(({ length }) => length),
-    subjects.map(() => true),
-    query.terms,
-    1,
-    0.5,
-  );
-  const best = likeness.reduce((most, it) => Math.max(most, it), 1);
-
-  const overPast = (weigh: (age: number) => number): number[] => {
-    const sums = new Map<string, number>();
-    for (const [age, { paths }] of past.entries()) {
-      const share = weigh(age) / Math.sqrt(paths.length);
-      for (const path of paths) sums.set(path, (sums.get(path) ?? 0) + share);
-    }
-    return files.map(({ path }) => sums.get(path) ?? 0);
-  };
-  const rel = (v: number[]) => relative(v, isSource);
-  const cover = bm25(words, lengths, isSource, query.terms, 0.3, 0.3);
-  const nm = bm25(names, nameCounts, isSource, query.terms, 1, 0.5);
-  const title = pathMatch(files, query, titleOf);
-  const folder = pathMatch(files, query, folderOf);
+export function signalsOf(map: RepoMap, query: Query): Signals {
+  const { files } = map;
+  const everyTerm = new Map([...query.pairs, ...query.terms]);
+  const bodies = files.map((it) => documentOf(it, it.facts?.words, it.facts?.length));
+  const names = files.map((it) => documentOf(it, it.facts?.names));
+  const text = relative(files, bm25(bodies, query.terms));
 
   return {
-    text: rel(text),
-    textLog: text.map(Math.log1p),
-    cover: rel(cover),
-    names: rel(nm),
-    namesLog: nm.map(Math.log1p),
-    pairs: rel(bm25(words, lengths, isSource, query.pairs, 1, 0.5)),
-    pairNames: rel(bm25(names, nameCounts, isSource, query.pairs, 1, 0.5)),
-    title: rel(title),
-    titleLog: title.map(Math.log1p),
-    wholeTitle: files.map(({ path }) => {
-      const t = termOf(wordsOf(titleOf(path)).join("").replaceAll("_", ""));
-      return Number(query.terms.has(t) || query.pairs.has(t));
-    }),
-    folder: rel(folder),
-    folderLog: folder.map(Math.log1p),
-    mentioned: files.map(({ path }) => Number(query.files.has(nameOf(path)))),
-    tested: testMatch(files, rel(text)),
-    size: lengths.map((length) => Math.log(length + 20)),
-    similar: overPast((age) => ((likeness[age] ?? 0) / best) ** 3).map((it) => Math.log1p(5 * it)),
-    similar2: rel(overPast((age) => ((likeness[age] ?? 0) / best) ** 2 / (1 + age / 300))),
-    similar3: overPast((age) => ((likeness[age] ?? 0) / 10) ** 3 / (1 + age / 100)).map((it) =>
-      Math.log1p(10 * it),
+    text,
+    pairs: relative(files, bm25(bodies, query.pairs)),
+    names: relative(files, bm25(names, query.terms)),
+    folder: bm25(folderDocuments(files), everyTerm).map(Math.log1p),
+    title: files.map(({ path }) => everyTerm.get(termOf(titleOf(path).replace(/[_-]/g, ""))) ?? 0),
+    mentioned: files.map(
+      ({ path }) => Number(query.files.has(path)) + Number(query.files.has(nameOf(path))),
     ),
-    recent: overPast((age) => 1 / (1 + age / 3)).map((it) => Math.log(0.02 + it)),
-    churn: overPast((age) => 0.5 ** (age / 300)).map(Math.log1p),
+    tested: testScores(files, text),
+    similar: similarCommits(map, query),
+    recent: sumOverCommits(map, (age) => 1 / (1 + age / 3)).map((sum) => Math.log1p(50 * sum)),
   };
 }
 
-/** Okapi BM25. How rare a term is, and the usual length, are taken from the `typical` documents. */
-function bm25(
-  documents: readonly Terms[],
-  lengths: readonly number[],
-  typical: readonly boolean[],
-  query: ReadonlyMap<number, number>,
-  k1: number,
-  b: number,
-): number[] {
-  const sample = lengths.filter((_, index) => typical[index]);
-  const usual = sample.reduce((sum, length) => sum + length, 1) / (sample.length || 1);
-  const scores = documents.map(() => 0);
-
-  for (const [term, weight] of query) {
-    const counts = documents.map((terms) => occurrences(terms, term));
-    const holders = counts.filter((times, index) => times > 0 && typical[index]).length;
-    const worth = weight * rarity(holders, sample.length) * (k1 + 1);
-
-    counts.forEach((times, index) => {
-      if (times === 0) return;
-      const damping = k1 * (1 - b + (b * (lengths[index] ?? 0)) / usual);
-      scores[index] = (scores[index] ?? 0) + (worth * times) / (times + damping);
-    });
-  }
-  return scores;
+function documentOf({ role }: MappedFile, terms = NO_TERMS, length = terms.length): Document {
+  return { terms, length, typical: role === "source" };
 }
 
-function rarity(holders: number, all: number): number {
-  return Math.log(1 + (all - holders + 0.5) / (holders + 0.5));
-}
-
-/** How well one part of each path matches the query. */
-function pathMatch(
-  files: readonly MappedFile[],
-  query: Query,
-  partOf: (path: string) => string,
-): number[] {
+function folderDocuments(files: readonly MappedFile[]): Document[] {
   const known = new Map<string, Terms>();
-  const parts = files.map(({ path }) => {
-    const part = partOf(path);
-    const words = wordsOf(part);
-    const terms = known.get(part) ?? countTerms(words);
-    known.set(part, terms);
-    return terms;
-  });
 
-  return bm25(
-    parts,
-    parts.map(({ length }) => length),
-    files.map(({ role }) => role === "source"),
-    query.terms,
-    1,
-    0.75,
-  );
+  return files.map((file) => {
+    const folder = folderOf(file.path);
+    if (!known.has(folder)) known.set(folder, countTerms(wordsOf(folder)));
+    return documentOf(file, known.get(folder));
+  });
 }
 
 /** A test often describes behaviour in the task's words, where the code that it tests does not. */
-function testMatch(files: readonly MappedFile[], scores: readonly number[]): number[] {
+function testScores(files: readonly MappedFile[], scores: readonly number[]): number[] {
   const best = new Map<string, number>();
 
   for (const [index, { path, role }] of files.entries()) {
@@ -139,8 +79,36 @@ function testMatch(files: readonly MappedFile[], scores: readonly number[]): num
   return files.map(({ path }, index) => best.get(subjectOf(path)) ?? scores[index] ?? 0);
 }
 
+function similarCommits(map: RepoMap, query: Query): number[] {
+  const subjects = map.past.map(({ subject }) => ({
+    terms: subject,
+    length: subject.length,
+    typical: true,
+  }));
+  const likeness = bm25(subjects, query.terms);
+  const best = Math.max(1, ...likeness);
+
+  // Cubing lets one close match outweigh many loose ones.
+  const weigh = (age: number): number => ((likeness[age] ?? 0) / best) ** 3 / (1 + age / 200);
+  return sumOverCommits(map, weigh).map((sum) => Math.log1p(15 * sum));
+}
+
+/** `age` counts commits. A commit that changed many files says less about each. */
+function sumOverCommits({ files, past }: RepoMap, weigh: (age: number) => number): number[] {
+  const sums = new Map<string, number>();
+
+  for (const [age, { paths }] of past.entries()) {
+    const share = weigh(age) / Math.sqrt(paths.length);
+    for (const path of paths) sums.set(path, (sums.get(path) ?? 0) + share);
+  }
+  return files.map(({ path }) => sums.get(path) ?? 0);
+}
+
 /** As a share of the best source file's score, so that the task's length does not matter. */
-function relative(scores: readonly number[], isSource: readonly boolean[]): number[] {
-  const best = scores.reduce((most, it, index) => (isSource[index] ? Math.max(most, it) : most), 1);
-  return scores.map((score) => Math.min(score / best, 1.5));
+function relative(files: readonly MappedFile[], scores: readonly number[]): number[] {
+  const best = scores.reduce(
+    (most, score, index) => (files[index]?.role === "source" ? Math.max(most, score) : most),
+    1,
+  );
+  return scores.map((score) => Math.min(score / best, 1.25));
 }

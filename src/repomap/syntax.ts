@@ -1,6 +1,8 @@
 // What the nodes of each grammar mean. Function bodies are never visited, which keeps this fast.
 import type { Node } from "web-tree-sitter";
-import type { Grammar } from "./facts.js";
+import { type Grammar, MAX_IMPORT_LENGTH } from "./facts.js";
+
+const MAX_USE_DEPTH = 10;
 
 type NodeKind = "definition" | "container" | "wrapper" | "assignment";
 
@@ -53,6 +55,8 @@ const PYTHON: Syntax = {
     if (type !== "import_statement" && type !== "import_from_statement") return [];
 
     const from = node.childForFieldName("module_name")?.text ?? "";
+    if (from.length > MAX_IMPORT_LENGTH) return [];
+
     const prefix = from === "" || from.endsWith(".") ? from : `${from}.`;
     const names = node.childrenForFieldName("name");
     if (names.length === 0) return [from];
@@ -81,7 +85,7 @@ const RUST: Syntax = {
     container: "impl_item trait_item mod_item",
   }),
   imports(node, type) {
-    if (type === "use_declaration") return usePaths(node.childForFieldName("argument"), "");
+    if (type === "use_declaration") return usePaths(node.childForFieldName("argument"));
 
     const inOwnFile = type === "mod_item" && !node.childForFieldName("body");
     return inOwnFile ? [`self::${node.childForFieldName("name")?.text}`] : [];
@@ -90,14 +94,20 @@ const RUST: Syntax = {
 };
 
 /** `a::{b, c::d}` is `a::b` and `a::c::d`. */
-function usePaths(node: Node | null, prefix: string): string[] {
-  if (!node || prefix.length > 200) return [];
-  if (node.type === "use_list") return node.namedChildren.flatMap((it) => usePaths(it, prefix));
-  if (node.type === "use_as_clause") return usePaths(node.childForFieldName("path"), prefix);
-  if (node.type !== "scoped_use_list") return [prefix + node.text];
+function usePaths(node: Node | null, prefix = "", depth = 0): string[] {
+  if (!node || prefix.length > MAX_IMPORT_LENGTH || depth > MAX_USE_DEPTH) return [];
 
   const path = node.childForFieldName("path")?.text ?? "";
-  return usePaths(node.childForFieldName("list"), `${prefix}${path}::`);
+  switch (node.type) {
+    case "use_list":
+      return node.namedChildren.flatMap((each) => usePaths(each, prefix, depth + 1));
+    case "scoped_use_list":
+      return usePaths(node.childForFieldName("list"), `${prefix}${path}::`, depth);
+    case "use_as_clause":
+      return [prefix + path];
+    default:
+      return [prefix + node.text];
+  }
 }
 
 const JAVA: Syntax = {

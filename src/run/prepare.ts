@@ -1,6 +1,8 @@
 import type { Ending } from "../core/outcome.js";
 import { headOf } from "../core/run-state.js";
 import { measureUntilFailure } from "../verify/command.js";
+import { followManifests } from "../verify/environment/checkouts.js";
+import { setUp } from "../verify/environment/set-up.js";
 import type { RunContext, Session, WorkingSession } from "./session.js";
 import { takeSnapshot } from "./snapshots.js";
 
@@ -21,20 +23,16 @@ export async function importSavedWork({
 export async function prepare(
   session: Session,
 ): Promise<{ ok: true; working: WorkingSession } | { ok: false; ending: Ending }> {
-  const { recorder, workspace, project } = session;
+  const { recorder, workspace } = session;
   const { commit } = recorder.state.start;
 
-  await recorder.record({ type: "setup_started", commands: project.setup });
-  const pristine = await workspace.checkout(commit);
-  const commands = await measureUntilFailure(session, pristine, project.setup, { network: true });
-  await recorder.record({ type: "setup_finished", commands });
-
-  const log = commands.find(({ status }) => status !== "passed");
-  if (log) {
-    const detail = "Set-up failed. Mend the project, or set `setup` in .github/forge.yml.";
+  const result = await setUp(session);
+  if (!result.ok) {
+    const { detail, log } = result;
     return { ok: false, ending: { kind: "failed", reason: "setup", detail, log } };
   }
 
+  const { pristine } = result;
   const checkout = await workspace.checkout(commit, { dependenciesFrom: pristine });
   const working = { ...session, pristine, checkout };
   await restoreCheckout(working);
@@ -46,6 +44,7 @@ async function restoreCheckout(session: WorkingSession): Promise<void> {
   const { state } = recorder;
 
   await checkout.restore(state.tree);
+  if (await followManifests(session, checkout, state.tree)) await checkout.restore(state.tree);
   if (state.commits.length > 0) await checkout.moveHead(headOf(state).sha);
   if (project.build.length === 0) return;
 

@@ -2,12 +2,13 @@ import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { minimalEnv, SYSTEM_PATH } from "./environment.js";
+import { minimalEnv, OFFLINE_ENV, SYSTEM_PATH } from "./environment.js";
 import { type Network, openBridgedNetwork } from "./network.js";
 import { commandLine, DATA_FD, REPORT_FD, runProcess } from "./process.js";
 import type { Registries } from "./registries.js";
-import type { CommandRequest, CommandResult, Mount, Sandbox } from "./sandbox.js";
+import type { CommandRequest, CommandResult, Confinement, Mount } from "./sandbox.js";
 import type { SystemView } from "./system-view.js";
+import { viewToolchains } from "./toolchains.js";
 
 const GIB = 1024 ** 3;
 const HOSTNAME = "forge";
@@ -24,21 +25,29 @@ export function bubblewrapSandbox(
   bwrap: Bubblewrap,
   system: SystemView,
   registries: Registries,
-): Sandbox {
-  const baseEnv = minimalEnv({
-    programs: [dirname(system.node), ...SYSTEM_PATH],
-    temp: "/tmp",
-    nodePrefix: dirname(dirname(system.node)),
-  });
-
+): Confinement {
   function argumentsFor(request: CommandRequest, network: Network | undefined): string[] {
-    // Offline, npm would spend over a minute on retries before it says so.
-    const networkEnv = network?.env ?? { npm_config_fetch_retries: "0" };
-    const env = { ...baseEnv, ...registries.env, ...networkEnv, ...request.env };
+    const tools = viewToolchains(request.toolchains, system);
+    const baseEnv = minimalEnv({
+      programs: [
+        ...(request.programs ?? []),
+        ...tools.programs,
+        dirname(system.node),
+        ...SYSTEM_PATH,
+      ],
+      temp: "/tmp",
+      nodePrefix: dirname(dirname(system.node)),
+    });
+    const networkEnv = network?.env ?? OFFLINE_ENV;
+    const env = { ...baseEnv, ...tools.env, ...registries.env, ...networkEnv, ...request.env };
 
     return [
       ...isolationOptions(bwrap),
-      ...fileOptions(bwrap, system, [...request.mounts, ...(network?.mounts ?? [])]),
+      ...fileOptions(bwrap, system, [
+        ...tools.mounts,
+        ...request.mounts,
+        ...(network?.mounts ?? []),
+      ]),
       ...Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]),
       ...["--chdir", request.cwd, "--info-fd", String(REPORT_FD), "--"],
       ...resourceLimits(),

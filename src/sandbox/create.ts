@@ -1,8 +1,9 @@
 import { UserError } from "../core/errors.js";
 import { bubblewrapSandbox } from "./bubblewrap.js";
+import { toolchainFinder } from "./installed.js";
 import { findBubblewrap, probe } from "./probe.js";
 import type { Registries } from "./registries.js";
-import type { Sandbox } from "./sandbox.js";
+import type { Confinement, Sandbox } from "./sandbox.js";
 import { describeSystem, pathInside } from "./system-view.js";
 import { unconfinedSandbox } from "./unconfined.js";
 
@@ -13,16 +14,22 @@ export async function createSandbox(options: {
   registries?: Registries;
   /** Files and directories that no command may see. They need not exist yet. */
   privatePaths?: string[];
+  /** Where to look for toolchains, besides the version managers' folders. */
+  toolchainFolders?: string[];
 }): Promise<Sandbox> {
   const { kind, registries = { hosts: [], env: {} }, privatePaths = [] } = options;
-  const sandbox =
+  const confinement =
     kind === "none" ? unconfinedSandbox(registries) : await confined(registries, privatePaths);
+
+  const folders = options.toolchainFolders ?? [];
+  const toolchains = toolchainFinder({ env: process.env, folders, privatePaths });
+  const sandbox = { ...confinement, toolchains, homeFiles: registries.homeFiles ?? {} };
 
   await probe(sandbox);
   return sandbox;
 }
 
-async function confined(registries: Registries, privatePaths: string[]): Promise<Sandbox> {
+async function confined(registries: Registries, privatePaths: string[]): Promise<Confinement> {
   const bwrap = await findBubblewrap();
   const system = describeSystem();
   const exposed = privatePaths.find((path) => pathInside(system.binds, path) !== undefined);

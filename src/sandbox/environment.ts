@@ -10,6 +10,15 @@ export const SYSTEM_PATH = [
   "/bin",
 ] as const;
 
+/** Without these, package managers spend minutes on retries before they say that they are offline. */
+export const OFFLINE_ENV = {
+  npm_config_fetch_retries: "0",
+  PIP_RETRIES: "0",
+  UV_OFFLINE: "1",
+  GOPROXY: "off",
+  CARGO_NET_OFFLINE: "true",
+} as const;
+
 /** The directory of the Node installation that runs Forge. */
 export function nodePrefix(): string {
   return dirname(dirname(process.execPath));
@@ -39,6 +48,12 @@ export function minimalEnv(paths: {
     TERM: "dumb",
     GIT_TERMINAL_PROMPT: "0",
     COREPACK_ENABLE_DOWNLOAD_PROMPT: "0",
+    PIP_DISABLE_PIP_VERSION_CHECK: "1",
+    // Bytecode is matched to its source by size and second, so a quick edit can go unnoticed.
+    PYTHONDONTWRITEBYTECODE: "1",
+    UV_PYTHON_DOWNLOADS: "never",
+    GOTOOLCHAIN: "local",
+    GOFLAGS: "-modcacherw",
     npm_config_audit: "false",
     npm_config_fund: "false",
     npm_config_update_notifier: "false",

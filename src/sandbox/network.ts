@@ -6,10 +6,12 @@ import { BRIDGE_PORT, bridgeSource } from "./bridge.js";
 import { type AllowListProxy, createProxy } from "./proxy.js";
 import type { Registries } from "./registries.js";
 import type { Mount } from "./sandbox.js";
+import { javaTrustStore } from "./trust-store.js";
 
 const INSIDE = "/run/forge";
 const SOCKET = "proxy.sock";
 const CERTIFICATES = "certificates.pem";
+const TRUST_STORE = "certificates.jks";
 const BRIDGE = "bridge.cjs";
 
 /** A socket's path may have 108 bytes in all. */
@@ -79,7 +81,10 @@ async function open(
 
   try {
     const { certificates } = registries;
-    if (certificates) await writeFile(join(directory, CERTIFICATES), certificates);
+    if (certificates) {
+      await writeFile(join(directory, CERTIFICATES), certificates);
+      await writeFile(join(directory, TRUST_STORE), javaTrustStore(certificates));
+    }
 
     return { ...(await listen(proxy, directory)), refusedHosts: proxy.refusedHosts, close };
   } catch (error) {
@@ -94,14 +99,19 @@ function clientEnv(
   directory: string,
 ): Record<string, string> {
   const pointers = registries.certificates ? CERTIFICATE_VARIABLES : [];
-  const javaProxy = ["http", "https"].map(
-    (scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${port}`,
-  );
+  const javaOptions = [
+    ...["http", "https"].map((it) => `-D${it}.proxyHost=127.0.0.1 -D${it}.proxyPort=${port}`),
+    // From 3.9, Maven ignores the proxy properties unless it is told.
+    "-Daether.connector.http.useSystemProperties=true",
+    ...(registries.certificates
+      ? [`-Djavax.net.ssl.trustStore=${join(directory, TRUST_STORE)}`]
+      : []),
+  ];
 
   return {
     ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, `http://127.0.0.1:${port}`])),
     ...Object.fromEntries(pointers.map((name) => [name, join(directory, CERTIFICATES)])),
     NODE_USE_ENV_PROXY: "1",
-    JAVA_TOOL_OPTIONS: javaProxy.join(" "),
+    JAVA_TOOL_OPTIONS: javaOptions.join(" "),
   };
 }

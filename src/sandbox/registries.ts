@@ -3,6 +3,7 @@ import { isIP } from "node:net";
 import { rootCertificates } from "node:tls";
 import { UserError } from "../core/errors.js";
 import { type AllowedHost, endpointOf, parseHttpUrl } from "./hosts.js";
+import { cargoMirror, goProxySetting, mavenMirror, pipSetting } from "./mirror-settings.js";
 import { type NpmSettings, readNpmSettings } from "./npm-settings.js";
 import { readUpstream, type Upstream } from "./upstream.js";
 
@@ -18,12 +19,14 @@ export interface Registries {
   hosts: AllowedHost[];
   /** Given to every command, since offline caches are keyed by registry. Holds no credential. */
   env: Record<string, string>;
+  /** Settings that only a file can give, by their path below `HOME`. They hold no credential. */
+  homeFiles?: Record<string, string>;
   /** A PEM bundle, when the operator trusts certificate authorities of their own. */
   certificates?: string;
   upstream?: Upstream;
 }
 
-type Ecosystem = Pick<Registries, "hosts" | "env">;
+type Ecosystem = Pick<Registries, "hosts" | "env" | "homeFiles">;
 
 /**
  * Reads the operator's machine, never a repository. Each of `extraHosts` is a name (for port 443),
@@ -34,13 +37,17 @@ export async function discoverRegistries(
   extraHosts: string[],
 ): Promise<Registries> {
   const npm = await readNpmSettings(env);
-  const ecosystems = [javascript(npm, env), python(env), go(env)];
+  const ecosystems = [javascript(npm, env), python(env), go(env), rust(env), maven(env)];
   const others = [...PUBLIC_CRATES, ...PUBLIC_MAVEN, ...extraHosts].map(listedHost);
 
   return {
     hosts: [...ecosystems.flatMap((each) => each.hosts), ...others],
     env: Object.fromEntries(ecosystems.flatMap((each) => Object.entries(each.env))),
-    certificates: await bundle([npm.cafile, env.NODE_EXTRA_CA_CERTS, env.SSL_CERT_FILE]),
+    homeFiles: Object.fromEntries(ecosystems.flatMap((it) => Object.entries(it.homeFiles ?? {}))),
+    certificates: await bundle([
+      ...[npm.cafile, env.NODE_EXTRA_CA_CERTS, env.SSL_CERT_FILE, env.CARGO_HTTP_CAINFO],
+      ...[env.PIP_CERT ?? pipSetting(env, "cert"), env.REQUESTS_CA_BUNDLE],
+    ]),
     upstream: readUpstream(env),
   };
 }
@@ -75,9 +82,10 @@ function javascript(npm: NpmSettings, env: NodeJS.ProcessEnv): Ecosystem {
 }
 
 function python(env: NodeJS.ProcessEnv): Ecosystem {
-  if (!env.PIP_INDEX_URL) return { hosts: PUBLIC_PYPI.map(listedHost), env: {} };
+  const setting = env.PIP_INDEX_URL || env.UV_DEFAULT_INDEX || pipSetting(env, "index-url");
+  if (!setting) return { hosts: PUBLIC_PYPI.map(listedHost), env: {} };
 
-  const index = registryUrl("PIP_INDEX_URL", env.PIP_INDEX_URL);
+  const index = registryUrl("PIP_INDEX_URL", setting);
   return {
     hosts: [
       configuredHost(index),
@@ -92,10 +100,12 @@ function python(env: NodeJS.ProcessEnv): Ecosystem {
 }
 
 function go(env: NodeJS.ProcessEnv): Ecosystem {
-  if (!env.GOPROXY) return { hosts: PUBLIC_GO.map(listedHost), env: {} };
+  const setting = env.GOPROXY || goProxySetting(env);
+  if (!setting) return { hosts: PUBLIC_GO.map(listedHost), env: {} };
 
   // "direct" and file:// entries name nothing that a command could reach.
-  const proxies = env.GOPROXY.split(/[,|]/)
+  const proxies = setting
+    .split(/[,|]/)
     .map((entry) => entry.trim())
     .filter((entry) => !["", "direct", "off"].includes(entry) && !entry.startsWith("file:"))
     .map((entry) => registryUrl("GOPROXY", withScheme(entry)));
@@ -104,6 +114,31 @@ function go(env: NodeJS.ProcessEnv): Ecosystem {
     hosts: [...proxies.map(configuredHost), listedHost("sum.golang.org")],
     env: { GOPROXY: proxies.map(withoutFinalSlash).join(",") || "off" },
   };
+}
+
+function rust(env: NodeJS.ProcessEnv): Ecosystem {
+  const setting = cargoMirror(env);
+  if (!setting) return { hosts: [], env: {} };
+
+  const protocol = setting.startsWith("sparse+") ? "sparse+" : "";
+  const index = registryUrl("Cargo's mirror", setting.slice(protocol.length));
+  const config = `[source.crates-io]
+replace-with = "mirror"
+
+[source.mirror]
+registry = "${protocol}${index.href}"
+`;
+  return { hosts: [configuredHost(index)], env: {}, homeFiles: { ".cargo/config.toml": config } };
+}
+
+function maven(env: NodeJS.ProcessEnv): Ecosystem {
+  const setting = mavenMirror(env);
+  if (!setting) return { hosts: [], env: {} };
+
+  const url = registryUrl("Maven's mirror", setting);
+  const mirror = `<mirror><id>mirror</id><mirrorOf>*</mirrorOf><url>${url.href}</url></mirror>`;
+  const settings = `<settings><mirrors>${mirror}</mirrors></settings>\n`;
+  return { hosts: [configuredHost(url)], env: {}, homeFiles: { ".m2/settings.xml": settings } };
 }
 
 /** The URL less its user, password and query. The error leaves it out for the same reason. */

@@ -1,3 +1,5 @@
+import type { Toolchain, ToolName } from "./toolchains.js";
+
 /** A host directory or file that a command may see. */
 export interface Mount {
   source: string;
@@ -15,6 +17,10 @@ export interface CommandRequest {
   cwd: string;
   /** Added to a minimal environment. Nothing is inherited from Forge's own. */
   env?: Readonly<Record<string, string>>;
+  /** Mounted read-only, and ahead of the system's programs on the PATH. */
+  toolchains?: readonly Toolchain[];
+  /** Folders, as the command sees them, that come first on the PATH. */
+  programs?: readonly string[];
   /** Reach the operator's package registries, and nothing else. Off by default. */
   network?: boolean;
   input?: Buffer;
@@ -26,6 +32,8 @@ export interface CommandRequest {
    */
   stdoutLimit?: number;
 }
+
+export type Confinement = Pick<Sandbox, "kind" | "locate" | "run">;
 
 export interface CommandResult {
   ending: "exited" | "timed_out" | "aborted" | "too_much_output";
@@ -46,6 +54,10 @@ export interface CommandResult {
 /** Runs commands confined. When `run` returns, no process that the command started is alive. */
 export interface Sandbox {
   readonly kind: "bubblewrap" | "none";
+  /** Settings that package managers read only from files, by their path below `HOME`. */
+  readonly homeFiles: Readonly<Record<string, string>>;
+  /** The operator's installations of a tool: the default one first, then the newest. */
+  toolchains(tool: ToolName): Promise<Toolchain[]>;
   /** The path at which a command finds a mount: its target, or its source with no sandbox. */
   locate(mount: Mount): string;
   run(request: CommandRequest): Promise<CommandResult>;

@@ -10,6 +10,8 @@ const SYSTEM_SETTINGS = [
   "/etc/alternatives",
   "/etc/group",
   "/etc/ld.so.cache",
+  "/etc/maven/logging",
+  "/etc/maven/m2.conf",
   "/etc/nsswitch.conf",
   "/etc/os-release",
   "/etc/passwd",
@@ -50,7 +52,7 @@ export function describeSystem(): SystemView {
   const linked = topLevel.filter((path) => lstatSync(path).isSymbolicLink());
   const directories = ["/usr", ...topLevel.filter((path) => !linked.includes(path))];
 
-  const binds = existingBinds([...directories, ...SYSTEM_SETTINGS], "/", "/");
+  const binds = existingBinds([...directories, ...SYSTEM_SETTINGS, ...javaSettings()], "/", "/");
   const links = linked.map((path) => ({ path, pointsTo: readlinkSync(path) }));
   let node = pathInside(binds, process.execPath);
 
@@ -62,6 +64,13 @@ export function describeSystem(): SystemView {
 
   const masked = npmrcFiles().flatMap((path) => pathInside(binds, path) ?? []);
   return { binds, links, masked: [...new Set(masked)], node };
+}
+
+/** A distribution's JDK links to these, and does not start without them. */
+function javaSettings(): string[] {
+  return readdirSync("/etc")
+    .filter((name) => /^java(?:-\d+-openjdk)?$/.test(name))
+    .map((name) => `/etc/${name}`);
 }
 
 /** Where a command would find this host path, which need not exist yet. Undefined if nowhere. */

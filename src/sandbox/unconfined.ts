@@ -5,14 +5,15 @@ import { minimalEnv, nodePrefix, operatorPath, SYSTEM_PATH } from "./environment
 import { type Network, openLoopbackNetwork } from "./network.js";
 import { commandLine, runProcess } from "./process.js";
 import type { Registries } from "./registries.js";
-import type { CommandRequest, CommandResult, Sandbox } from "./sandbox.js";
+import type { CommandRequest, CommandResult, Confinement } from "./sandbox.js";
+import { viewToolchains } from "./toolchains.js";
 
 /**
  * Runs commands with a clean environment and ends their process group, but confines nothing: they
  * can read and reach whatever Forge can, and the allow-list binds only clients that use a proxy.
  */
-export function unconfinedSandbox(registries: Registries): Sandbox {
-  const programs = [dirname(process.execPath), ...operatorPath(process.env), ...SYSTEM_PATH];
+export function unconfinedSandbox(registries: Registries): Confinement {
+  const systemPrograms = [dirname(process.execPath), ...operatorPath(process.env), ...SYSTEM_PATH];
 
   async function run(request: CommandRequest): Promise<CommandResult> {
     const scratch = await mkdtemp(join(tmpdir(), "forge-"));
@@ -22,8 +23,10 @@ export function unconfinedSandbox(registries: Registries): Sandbox {
     try {
       network = request.network ? await openLoopbackNetwork(registries) : undefined;
 
+      const tools = viewToolchains(request.toolchains);
+      const programs = [...(request.programs ?? []), ...tools.programs, ...systemPrograms];
       const baseEnv = minimalEnv({ programs, temp, nodePrefix: nodePrefix() });
-      const env = { ...baseEnv, ...registries.env, ...network?.env, ...request.env };
+      const env = { ...baseEnv, ...tools.env, ...registries.env, ...network?.env, ...request.env };
       const launch = { argv: commandLine(request), cwd: request.cwd, env };
       const { report: _, ...result } = await runProcess(launch, request);
 

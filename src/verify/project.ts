@@ -1,29 +1,37 @@
+import { posix } from "node:path";
 import type { RepositoryConfig } from "../config/repository.js";
 import type { History } from "../workspace/workspace.js";
-import { type Manifest, parseManifest, scriptsRunBy } from "./manifest.js";
+import { detectGo } from "./detect/go.js";
+import { detectMaven } from "./detect/maven.js";
+import { detectNode } from "./detect/node.js";
+import { inFolder, isWithin, ownerOf, type Package, type Requirement } from "./detect/package.js";
+import { detectPython } from "./detect/python.js";
+import { detectRust } from "./detect/rust.js";
+import { readTree, workflowCommands } from "./detect/tree.js";
+import { pinned } from "./detect/versions.js";
+import type { Supply } from "./environment/supply.js";
+
+const DETECTORS = [detectNode, detectPython, detectGo, detectRust, detectMaven];
+const RUNTIMES = ["node", "python", "go", "rust", "java"] as const;
 
 /** The commands that make a project work and say whether it does. */
-interface Commands {
+export interface Project {
   setup: string[];
   build: string[];
   checks: string[];
-}
-
-export interface Project extends Commands {
   /** The checks that a change to these paths can affect. Each is one of `checks`. */
   checksFor(changedPaths: readonly string[]): string[];
   /** Commands that call the runner on just these test files, naming each test. Empty if unknown. */
   focusedCommands(testPaths: readonly string[]): string[];
+
+  packages: Package[];
+  /** Where one tool is asked for twice, the first counts. */
+  needs: Requirement[];
+  /** What is left of `setup` once the cache has been restored. */
+  setupAfterCache: string[];
+  /** What this run has fetched for changed manifests, by their contents. */
+  supplies: Map<string, Supply>;
 }
-
-const NPM_LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json"];
-const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall", "prepare"];
-const CHECK_SCRIPTS = [["typecheck", "type-check", "check-types"], ["lint"], ["test"]];
-
-/** Never ends, rewrites files, or is the placeholder from `npm init`. */
-const NOT_A_CHECK =
-  /--watch(?:All)?(?![=\w-])|--(?:fix|write)(?![\w-])|\bnodemon\b|no test specified/;
-const ONLY_INSTALLS_HOOKS = /husky|lefthook|simple-git-hooks|core\.hooksPath/;
 
 /** Read from the start commit, so that the agent cannot choose what it is judged by. */
 export async function findProject(
@@ -31,58 +39,80 @@ export async function findProject(
   commit: string,
   config: RepositoryConfig,
 ): Promise<Project> {
-  const files = new Set((await history.listFiles(commit)).map(({ path }) => path));
-  const detected = files.has("package.json")
-    ? detectNpm(parseManifest(await history.readFile(commit, "package.json")), files)
-    : { setup: [], build: [], checks: [] };
+  const tree = await readTree(history, commit);
+  const workflows = await workflowCommands(tree);
+  const packages = (await Promise.all(DETECTORS.map((detect) => detect(tree, workflows)))).flat();
 
-  const checks = config.checks ?? detected.checks;
+  const install = config.setup ?? commandsOf(packages, "install");
+  const tools = install.length > 0 ? unique(packages.flatMap((it) => it.tools)) : [];
+  const unsettled = packages.filter(({ reproducible }) => !reproducible);
 
   return {
-    setup: config.setup ?? detected.setup,
-    build: config.build ?? detected.build,
-    checks,
-    checksFor: () => checks,
-    focusedCommands: () => [],
+    setup: [...tools, ...install],
+    build: config.build ?? commandsOf(packages, "build"),
+    checks: config.checks ?? commandsOf(packages, "checks"),
+    checksFor: (paths) => config.checks ?? checksFor(packages, paths),
+    focusedCommands: (paths) => focusedCommands(packages, paths),
+
+    packages,
+    needs: [
+      ...RUNTIMES.flatMap((tool) => configured(tool, config.runtime[tool])),
+      ...packages.flatMap(({ needs }) => needs),
+    ],
+    setupAfterCache: config.setup ?? commandsOf(unsettled, "install"),
+    supplies: new Map(),
   };
 }
 
-function detectNpm(manifest: Manifest | undefined, files: ReadonlySet<string>): Commands {
-  const locked = NPM_LOCKFILES.some((name) => files.has(name));
-  const install = locked ? "npm ci" : "npm install --no-package-lock";
-
-  // npm's own complaint about a broken manifest is the best explanation.
-  if (!manifest) return { setup: [install], build: [], checks: [] };
-
-  const { scripts } = manifest;
-  const usable = (name: string): boolean =>
-    !!scripts[name] &&
-    [...scriptsRunBy(runScript(name), scripts)].every((it) => !NOT_A_CHECK.test(scripts[it] ?? ""));
-
-  const checks = CHECK_SCRIPTS.flatMap((names) => names.find(usable) ?? []);
-  const runByTest = checks.includes("test") ? scriptsRunBy("npm test", scripts) : new Set();
-
-  // What `prepare` built during set-up is stale once the agent has edited the source.
-  const rebuild = ONLY_INSTALLS_HOOKS.test(scripts.prepare ?? "") ? [] : ["prepare"];
-  const build = ["build", ...rebuild].find(usable);
-
-  return {
-    setup: locked || needsInstall(manifest) ? [install] : [],
-    build: build ? [runScript(build)] : [],
-    checks: checks.filter((name) => name === "test" || !runByTest.has(name)).map(runScript),
-  };
+function configured(tool: Requirement["tool"], version: string | undefined): Requirement[] {
+  return version ? [pinned(tool, version, "forge.yml") ?? { tool, ranges: [] }] : [];
 }
 
-function needsInstall(manifest: Manifest): boolean {
-  const { dependencies, devDependencies, optionalDependencies, workspaces, scripts } = manifest;
+function commandsOf(packages: readonly Package[], kind: "install" | "build" | "checks"): string[] {
+  return unique(packages.flatMap((it) => inFolder(it.dir, it[kind])));
+}
 
-  return (
-    Object.keys({ ...dependencies, ...devDependencies, ...optionalDependencies }).length > 0 ||
-    workspaces !== undefined ||
-    INSTALL_SCRIPTS.some((name) => scripts[name])
+/** The packages that hold a change and those that use them. When in doubt, all of them. */
+function checksFor(packages: readonly Package[], paths: readonly string[]): string[] {
+  const all = commandsOf(packages, "checks");
+  if (paths.some((path) => (ownerOf(packages, path)?.dir ?? ".") === ".")) return all;
+
+  // A workspace's own files, such as its lockfile, concern every member.
+  const owners = paths.flatMap((path) => ownerOf(packages, path)?.dir ?? []);
+  const affected = new Set(
+    packages.filter(({ dir }) => owners.some((it) => isWithin(it, dir) || isWithin(dir, it))),
+  );
+  for (const { dir } of affected) {
+    for (const user of packages) {
+      if (dir !== "." && user.uses.some((used) => isWithin(dir, used))) affected.add(user);
+    }
+  }
+
+  const checks = commandsOf(
+    packages.filter((it) => affected.has(it)),
+    "checks",
+  );
+  return checks.length > 0 ? checks : all;
+}
+
+/** Each file goes to the innermost package whose runner takes it. */
+function focusedCommands(packages: readonly Package[], paths: readonly string[]): string[] {
+  const from = ({ dir }: Package, path: string): string => posix.relative(dir, path);
+  const runners = paths.map((path) =>
+    ownerOf(
+      packages.filter((it) => it.focus([from(it, path)]).length > 0),
+      path,
+    ),
+  );
+
+  return unique(
+    packages.flatMap((it) => {
+      const own = paths.filter((_, at) => runners[at] === it).map((path) => from(it, path));
+      return inFolder(it.dir, it.focus(own));
+    }),
   );
 }
 
-function runScript(name: string): string {
-  return name === "test" ? "npm test" : `npm run ${name}`;
+function unique(items: readonly string[]): string[] {
+  return [...new Set(items)];
 }

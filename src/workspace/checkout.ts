@@ -1,16 +1,19 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import type { CommandResult, Sandbox } from "../sandbox/sandbox.js";
+import type { Toolchain } from "../sandbox/toolchains.js";
+import type { DependencyCache } from "./cache.js";
 import { confineFiles } from "./confined-files.js";
 import { removeDirectory } from "./disk.js";
 import { objectId, type Repository } from "./host-git.js";
 import type { Mirror } from "./mirror.js";
-import { populate } from "./populate.js";
+import { addDependencies, populate } from "./populate.js";
 import { restoreFiles } from "./restore.js";
 import { search } from "./search.js";
 import { createSite, readOnly, runScript, type Site } from "./site.js";
 import { takeSnapshot } from "./snapshot.js";
 import type { Tracking } from "./tracking.js";
+import { transfer } from "./transfer.js";
 import { listSubmodules, pathInTree, treeOf } from "./tree-files.js";
 import type { Checkout, Identity, RunOptions, Workspace } from "./workspace.js";
 
@@ -21,10 +24,14 @@ interface Run {
   /** The run's history. */
   repository: Repository;
   identity: Identity;
+  cache: DependencyCache;
+  /** Known once something has been fetched. */
+  origin(): string | undefined;
 }
 
 interface CheckoutState {
   readonly site: Site;
+  readonly toolchains: readonly Toolchain[];
   tracking: Tracking;
 }
 
@@ -39,14 +46,19 @@ GIT_INDEX_FILE=$worktree/index git read-tree "$COMMIT"
 export function createCheckouts(run: Run): Workspace["checkout"] {
   const states = new WeakMap<Checkout, CheckoutState>();
 
-  return async (commit, options) => {
-    const donor = options?.dependenciesFrom && states.get(options.dependenciesFrom);
-    if (options?.dependenciesFrom && !donor) {
+  function stateOf(donor: Checkout): CheckoutState {
+    const state = states.get(donor);
+    if (!state)
       throw new Error("Dependencies can come only from a checkout of the same workspace.");
-    }
+    return state;
+  }
 
-    const state = await createState(run, commit, donor);
-    const checkout = checkoutOf(run.repository, state);
+  return async (commit, options) => {
+    const donor = options?.dependenciesFrom && stateOf(options.dependenciesFrom);
+    const toolchains = options?.toolchains ?? donor?.toolchains ?? [];
+
+    const state = { ...(await createState(run, commit, donor)), toolchains };
+    const checkout = checkoutOf(run, state, stateOf);
     states.set(checkout, state);
     return checkout;
   };
@@ -56,7 +68,7 @@ async function createState(
   run: Run,
   commit: string,
   donor: CheckoutState | undefined,
-): Promise<CheckoutState> {
+): Promise<Omit<CheckoutState, "toolchains">> {
   const tree = await treeOf(run.repository, commit);
   const submodules = await listSubmodules(run.repository, tree);
 
@@ -70,20 +82,25 @@ async function createState(
   await populate(site, {
     commit,
     identity: run.identity,
+    origin: run.origin(),
     shallowCommits: await run.mirror.shallowCommits(),
     donor: donor && { site: donor.site, commit: donor.tracking.head },
   });
   return { site, tracking: { head: commit, previous: tree, current: tree, submodules } };
 }
 
-function checkoutOf(history: Repository, state: CheckoutState): Checkout {
+function checkoutOf(
+  { repository: history, cache }: Run,
+  state: CheckoutState,
+  stateOf: (donor: Checkout) => CheckoutState,
+): Checkout {
   const { site } = state;
   const files = confineFiles(site.work.source, { aliases: [site.sandbox.locate(site.work)] });
   const inTurn = createQueue();
 
   return {
     files,
-    run: (command, options) => runCommand(site, command, options),
+    run: (command, options) => runCommand(state, command, options),
     search: (query, path, options) => search(site, files, query, path, options),
 
     snapshot: (paths) =>
@@ -109,19 +126,38 @@ function checkoutOf(history: Repository, state: CheckoutState): Checkout {
         state.tracking = { ...state.tracking, head: commit };
       }),
 
+    takeDependencies: (donor, paths) =>
+      inTurn(async () => {
+        await addDependencies(site, paths);
+        return transfer(site.sandbox, stateOf(donor).site, site, paths);
+      }),
+
+    saveToCache: (entry) => cache.save(entry, site),
+    restoreFromCache: (entry) => cache.restore(entry, site),
+
     dispose: () => inTurn(() => removeDirectory(site.dir)),
   };
 }
 
-function runCommand(site: Site, command: string, options: RunOptions): Promise<CommandResult> {
+function runCommand(
+  { site, toolchains }: CheckoutState,
+  command: string,
+  options: RunOptions,
+): Promise<CommandResult> {
   const { sandbox } = site;
+  const home = sandbox.locate(site.home);
 
   return sandbox.run({
     script: command,
     mounts: [site.work, site.home, site.temp, site.repository, ...site.borrowed],
     cwd: sandbox.locate(site.work),
+    toolchains,
+    programs: [`${home}/.venv/bin`, `${home}/.local/bin`],
     env: {
-      HOME: sandbox.locate(site.home),
+      HOME: home,
+      UV_PROJECT_ENVIRONMENT: `${home}/.venv`,
+      // Java takes the home directory from /etc/passwd.
+      MAVEN_OPTS: `-Duser.home=${home}`,
       TMPDIR: sandbox.locate(site.temp),
       // Otherwise git would, once .git is deleted, find a repository around the data directory.
       ...(sandbox.kind === "none" && { GIT_CEILING_DIRECTORIES: site.dir }),

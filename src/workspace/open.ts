@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { join, resolve } from "node:path";
 import type { Sandbox } from "../sandbox/sandbox.js";
+import { openCache } from "./cache.js";
 import { createCheckouts } from "./checkout.js";
 import { listIfPresent, readIfPresent, removeDirectory, replaceFile } from "./disk.js";
 import { createHistoryRepository, historyOf } from "./history.js";
 import { dropPins, openMirror } from "./mirror.js";
-import type { Identity, Workspace } from "./workspace.js";
+import { publicUrlOf } from "./origin.js";
+import type { Identity, Remote, Workspace } from "./workspace.js";
 
 export interface WorkspaceRequest {
   /** Runs with the same key share a mirror. */
@@ -48,9 +50,14 @@ async function open(
   const historyDir = join(runDir, "history.git");
   const repository = await createHistoryRepository(historyDir, mirror.objectsDir, identity);
 
-  /** Borrowed objects do not say where a shallow history ends, so the history has to be told. */
-  async function sharingShallowCommits<T>(fetching: Promise<T>): Promise<T> {
+  const cache = openCache({ sandbox, dir: join(dataDir, "cache"), scratch: runDir, repositoryKey });
+  let origin: string | undefined;
+
+  async function afterFetch<T>(remote: Remote, fetching: Promise<T>): Promise<T> {
     const result = await fetching;
+    origin ??= await publicUrlOf(remote);
+
+    // Borrowed objects do not say where a shallow history ends, so the history has to be told.
     const commits = await mirror.shallowCommits();
     if (commits !== "") await replaceFile(join(historyDir, "shallow"), commits);
     return result;
@@ -58,10 +65,18 @@ async function open(
 
   return {
     history: { identity, ...historyOf(repository) },
-    fetch: (remote, ref) => sharingShallowCommits(mirror.fetch(remote, ref)),
-    ensureCommit: async (remote, commit) =>
-      sharingShallowCommits(mirror.ensureCommit(remote, commit)),
-    checkout: createCheckouts({ runDir, sandbox, mirror, repository, identity }),
+    fetch: (remote, ref) => afterFetch(remote, mirror.fetch(remote, ref)),
+    ensureCommit: async (remote, commit) => afterFetch(remote, mirror.ensureCommit(remote, commit)),
+    checkout: createCheckouts({
+      runDir,
+      sandbox,
+      mirror,
+      repository,
+      identity,
+      cache,
+      origin: () => origin,
+    }),
+    toolchains: sandbox.toolchains,
 
     async dispose() {
       // A superseded attempt must not take its successor's files with it.

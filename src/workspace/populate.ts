@@ -1,11 +1,13 @@
 import type { Mount } from "../sandbox/sandbox.js";
 import { requireSuccess, runScript, type Site } from "./site.js";
+import { donorView, RELOCATE_VIRTUALENV } from "./transfer.js";
 import type { Identity } from "./workspace.js";
 
 export interface Contents {
   commit: string;
   identity: Identity;
   shallowCommits: string;
+  origin: string | undefined;
   /** The checkout to copy dependencies from, and the commit that says which files it tracks. */
   donor: { site: Site; commit: string } | undefined;
 }
@@ -30,6 +32,7 @@ for dir in "$snapshots" "$REPOSITORY"; do
 done
 
 git --git-dir="$REPOSITORY" worktree add --quiet --detach --no-checkout "$work" "$COMMIT"
+if [ -n "$ORIGIN" ]; then git --git-dir="$REPOSITORY" remote add origin "$ORIGIN"; fi
 git config --file "$USER_HOME/.gitconfig" -- user.name "$USER_NAME"
 git config --file "$USER_HOME/.gitconfig" -- user.email "$USER_EMAIL"
 
@@ -50,7 +53,7 @@ for entry in "$DONOR_HOME"/*; do
     cp -a "$entry" "$USER_HOME/"
   fi
 done
-
+${RELOCATE_VIRTUALENV}
 (
   export GIT_INDEX_FILE=$GIT_DIR/donor-index GIT_WORK_TREE=$DONOR_WORK
   cd "$DONOR_WORK"
@@ -83,7 +86,7 @@ cp "$GIT_DIR/dependencies" "$REPOSITORY/info/exclude"
 export async function populate(site: Site, contents: Contents): Promise<void> {
   const { commit, identity, shallowCommits, donor } = contents;
   const locate = (mount: Mount): string => site.sandbox.locate(mount);
-  const copy = donor && copyFrom(donor.site, donor.commit);
+  const copy = donor && donorView(site.sandbox, donor.site);
 
   const result = await runScript(site, {
     script: [CREATE_REPOSITORIES, copy ? COPY_DEPENDENCIES : "", CHECK_OUT].join(""),
@@ -95,6 +98,8 @@ export async function populate(site: Site, contents: Contents): Promise<void> {
       USER_HOME: locate(site.home),
       USER_NAME: identity.name,
       USER_EMAIL: identity.email,
+      ORIGIN: contents.origin ?? "",
+      DONOR_COMMIT: donor?.commit ?? "",
       ...copy?.env,
     },
     input: shallowCommits,
@@ -102,16 +107,16 @@ export async function populate(site: Site, contents: Contents): Promise<void> {
   requireSuccess(result, `check out ${commit}`);
 }
 
-function copyFrom(donor: Site, commit: string): { mounts: Mount[]; env: Record<string, string> } {
-  const work = { source: donor.work.source, target: "/forge/donor-workspace", writable: false };
-  const home = { source: donor.home.source, target: "/forge/donor-home", writable: false };
+/** Counts more paths as dependencies, which snapshots and restores leave alone. */
+export async function addDependencies(site: Site, paths: readonly string[]): Promise<void> {
+  const escaped = paths.map((path) =>
+    path.replace(/[[\]\\*?{} ]/g, "\\$&").replace(/[\n\r]/g, "?"),
+  );
 
-  return {
-    mounts: [work, home],
-    env: {
-      DONOR_COMMIT: commit,
-      DONOR_WORK: donor.sandbox.locate(work),
-      DONOR_HOME: donor.sandbox.locate(home),
-    },
-  };
+  const result = await runScript(site, {
+    script: 'sort -u - "$GIT_DIR/dependencies" -o "$GIT_DIR/dependencies"',
+    mounts: [site.snapshots],
+    input: escaped.map((pattern) => `/${pattern}\n`).join(""),
+  });
+  requireSuccess(result, "record the dependencies");
 }

@@ -1,6 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { CommandResult, Mount, Sandbox } from "../sandbox/sandbox.js";
+import { replaceFile } from "./disk.js";
 import { type Environment, NEUTRAL_GIT } from "./host-git.js";
 
 /** The directories of one checkout, as mounts. */
@@ -40,6 +41,10 @@ export async function createSite(
     const source = join(dir, name);
     await mkdir(source, { recursive: true });
     return { source, target, writable: true };
+  }
+
+  for (const [path, content] of Object.entries(sandbox.homeFiles)) {
+    await replaceFile(join(dir, "home", path), content);
   }
 
   return {

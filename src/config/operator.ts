@@ -12,6 +12,8 @@ export interface WorkSettings {
   sandbox: "bubblewrap" | "none";
   /** Hosts or URLs, as given. */
   extraRegistries: string[];
+  /** Absolute. */
+  toolchainFolders?: string[];
 }
 
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;
@@ -44,6 +46,7 @@ const workSchema = z.object({
   XDG_DATA_HOME: z.string().optional(),
   FORGE_DATA_DIR: z.string().optional(),
   FORGE_SANDBOX: oneOf(["bubblewrap", "none"]).default("bubblewrap"),
+  FORGE_TOOLCHAINS: z.string().optional(),
   FORGE_REGISTRIES: z
     .string()
     .transform(splitList)
@@ -102,6 +105,9 @@ export function parseWorkSettings(env: Environment): WorkSettings {
     dataDir: absolutePath(values.FORGE_DATA_DIR ?? join(dataHome, "forge"), values.HOME),
     sandbox: values.FORGE_SANDBOX,
     extraRegistries: values.FORGE_REGISTRIES ?? [],
+    toolchainFolders: values.FORGE_TOOLCHAINS?.split(",")
+      .filter((folder) => folder.trim())
+      .map((folder) => absolutePath(folder.trim(), values.HOME)),
   };
 }
 

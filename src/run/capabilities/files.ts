@@ -1,6 +1,7 @@
 import { normalisePath } from "../../changes/paths.js";
 import { lines } from "../../core/words.js";
 import type { Answer, Capabilities } from "../../tools/runtime/capabilities.js";
+import { updateDependencies } from "../dependencies.js";
 import type { WorkingSession } from "../session.js";
 import { takeSnapshot } from "../snapshots.js";
 
@@ -49,6 +50,7 @@ export function fileEditor(session: WorkingSession): Capabilities["editor"] {
       const written = await checkout.files.write(path, bytes);
       if (!written.ok) return written;
 
+      const before = recorder.state.tree;
       const snapshot = await takeSnapshot(session, [written.path]);
       const unseen =
         snapshot.ok &&
@@ -56,6 +58,7 @@ export function fileEditor(session: WorkingSession): Capabilities["editor"] {
         !(await workspace.history.readFile(snapshot.tree, written.path));
       const warning = lines(
         warningOf(snapshot),
+        snapshot.ok && (await updateDependencies(session, before, snapshot.tree)),
         unseen && `Git ignores ${written.path}, so it will not be committed.`,
       );
 
@@ -68,7 +71,13 @@ export function shell(session: WorkingSession): Capabilities["shell"] {
   return {
     async run(command, timeoutMs, signal) {
       const result = await session.checkout.run(command, { timeoutMs, signal });
-      return { ...result, warning: warningOf(await takeSnapshot(session)) };
+      const before = session.recorder.state.tree;
+      const snapshot = await takeSnapshot(session);
+      const warning = snapshot.ok
+        ? await updateDependencies(session, before, snapshot.tree)
+        : warningOf(snapshot);
+
+      return { ...result, warning };
     },
   };
 }

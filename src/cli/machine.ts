@@ -25,14 +25,15 @@ export function makeDataDir(dataDir: string): void {
 
 /** Checks git and probes the sandbox. `secretFiles` must be out of the sandbox's sight. */
 export async function prepareMachine(
-  { dataDir, sandbox: kind, extraRegistries }: WorkSettings,
+  { dataDir, sandbox: kind, extraRegistries, toolchainFolders }: WorkSettings,
   env: Environment,
   secretFiles: readonly string[] = [],
 ): Promise<Sandbox> {
   makeDataDir(dataDir);
 
   const [registries] = await Promise.all([discoverRegistries(env, extraRegistries), requireGit()]);
-  return createSandbox({ kind, registries, privatePaths: [dataDir, ...secretFiles] });
+  const privatePaths = [dataDir, ...secretFiles];
+  return createSandbox({ kind, registries, privatePaths, toolchainFolders });
 }
 
 export async function requireGit(): Promise<void> {

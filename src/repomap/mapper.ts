@@ -5,7 +5,7 @@ import { formatOf, type Role, roleOf } from "./roles.js";
 import { countTerms, type Terms, wordsOf } from "./terms.js";
 
 const THREADS = 2;
-const CACHE_BYTES = 256 * 2 ** 20;
+const CACHE_BYTES = 384 * 2 ** 20;
 const PAST_CACHE_BYTES = 16 * 2 ** 20;
 const BATCH_FILES = 250;
 const MAX_FILE_BYTES = 512 * 1024;
@@ -55,7 +55,6 @@ export interface Mapper {
 }
 
 export interface MapperOptions {
-  cacheBytes?: number;
   /** Hears why some files could not be read. */
   onError?(error: unknown): void;
 }
@@ -63,9 +62,9 @@ export interface MapperOptions {
 type Readable = MappedFile & { format: Format };
 
 /** One serves a whole process: runs share its threads and its cache. */
-export function createMapper({ cacheBytes = CACHE_BYTES, onError }: MapperOptions = {}): Mapper {
+export function createMapper({ onError }: MapperOptions = {}): Mapper {
   const pool = new ParserPool(THREADS);
-  const known = new BoundedCache<Facts | undefined>(cacheBytes);
+  const known = new BoundedCache<Facts | undefined>(CACHE_BYTES);
   const pasts = new BoundedCache<PastCommit[]>(PAST_CACHE_BYTES);
 
   async function readBatch(source: MapSource, files: Readable[]): Promise<void> {
@@ -100,12 +99,13 @@ export function createMapper({ cacheBytes = CACHE_BYTES, onError }: MapperOption
       while (taken < missing.length && !enough?.()) {
         const batch = missing.slice(taken, taken + BATCH_FILES);
         taken += batch.length;
-        await readBatch(source, batch).then(
-          () => {
-            done += batch.length;
-          },
-          (error) => onError?.(error),
-        );
+
+        try {
+          await readBatch(source, batch);
+          done += batch.length;
+        } catch (error) {
+          onError?.(error);
+        }
       }
     }
 
@@ -125,11 +125,8 @@ export function createMapper({ cacheBytes = CACHE_BYTES, onError }: MapperOption
         paths: paths.map(detached),
       }));
 
-    pasts.set(
-      commit,
-      past,
-      past.reduce((sum, { paths }) => sum + 400 + 100 * paths.length, 200),
-    );
+    const bytes = past.reduce((sum, { paths }) => sum + 400 + 100 * paths.length, 200);
+    pasts.set(commit, past, bytes);
     return past;
   }
 
@@ -164,5 +161,5 @@ function sizeOf(facts: Facts | undefined): number {
   if (!facts) return 200;
 
   const imports = facts.imports.reduce((sum, name) => sum + name.length + 24, 0);
-  return 700 + facts.outline.length + imports + facts.words.byteLength + facts.names.byteLength;
+  return 900 + facts.outline.length + imports + facts.words.byteLength + facts.names.byteLength;
 }

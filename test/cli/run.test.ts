@@ -56,6 +56,7 @@ test("a verified change is left on a branch, and the working tree and its .env a
   expect(git(repository, "status", "--porcelain", "--branch")).toBe(status);
   expect(readFileSync(join(repository, "src/add.js"), "utf8")).toBe("// Half done\n");
   expect(model.requests[0].api).toBe("chat");
+  expect(model.requests[0].messages[0].text).toContain("1: exports.add = (a, b)");
   expect(readdirSync(options.env.FORGE_DATA_DIR)).toEqual([]);
 
   const trace = readFileSync(join(home, "trace.jsonl"), "utf8");

@@ -55,6 +55,7 @@ test("a labelled issue becomes one verified pull request, with one status commen
   const [first] = world.model.requests;
   expect(first.system).toContain("Always use arrow functions.");
   expect(first.messages[0].text).toContain("C2: Zero still works");
+  expect(first.messages[0].text).toContain("src/add.js (source)\n  1: exports.add = (a, b)");
 
   const events = await world.events(run);
   expect(events.filter(({ type }) => type === "model_replied")).toHaveLength(5);

@@ -72,9 +72,11 @@ export function progress(
     .flatMap((message) => (message.role === "assistant" ? message.reply.calls : []))
     .slice(-RECENT_CALLS)
     .map((call) => clip(`${call.name} ${call.arguments}`, 200));
+  const shownAgain = new Set(earlier.instructions.values());
   const unread = earlier.messages
     .slice(earlier.messages.findLastIndex(({ role }) => role === "assistant") + 1)
-    .map((message) => (message.role === "assistant" ? "" : message.text));
+    .map((message) => (message.role === "assistant" ? "" : message.text))
+    .filter((text) => !shownAgain.has(text));
 
   return paragraphs(
     "# Progress\n\nThe conversation grew too long and begins afresh here. Your files are as you left them.",

@@ -142,7 +142,8 @@ async function askModel(agent: Agent, conversation: Conversation): Promise<Endin
   if (canRestart) return beginConversation(agent);
 
   const detail =
-    "The task does not fit the model's context window. Shorten it, or use a larger model.";
+    "The task does not fit the model's context window. Shorten it, use a larger model, or set " +
+    "FORGE_MODEL_CONTEXT_TOKENS to the window's true size.";
   return { kind: "stopped", reason: "context", detail };
 }
 

@@ -14,8 +14,8 @@ export interface Conversation {
   open: Map<string, { call: ToolCall; started: boolean }>;
   /** The replies since a person last spoke, in this conversation and in those before it. */
   turns: Turn[];
-  /** The folders' instruction files that this conversation holds. */
-  instructions: Set<string>;
+  /** The folders' instructions that this conversation holds, by path. */
+  instructions: Map<string, string>;
 }
 
 export interface Turn {
@@ -39,7 +39,7 @@ export function beginConversation(
     tokens: guessTokens(system + JSON.stringify(tools) + text),
     open: new Map(),
     turns: earlier?.turns ?? [],
-    instructions: new Set(),
+    instructions: new Map(),
   };
 }
 
@@ -50,7 +50,7 @@ export function foldConversation(conversation: Conversation, event: RunEvent): v
       addUserText(conversation, event.text);
       break;
     case "instructions_shown":
-      conversation.instructions.add(event.path);
+      conversation.instructions.set(event.path, event.text);
       addUserText(conversation, event.text);
       break;
     case "model_replied":

@@ -67,7 +67,7 @@ export function createRecorder(log: EventLog, state: RunState, listener?: EventL
     readAttachment: (name) => log.readAttachment(name),
   };
 
-  return agentRecorder(writer, state, (batch) => writer.write("main", batch));
+  return agentRecorder(writer, state, (batch) => writer.write(state.agent, batch));
 }
 
 function agentRecorder(

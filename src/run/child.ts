@@ -7,6 +7,7 @@ import type { Capabilities, SubagentRole } from "../tools/runtime/capabilities.j
 import { createToolRuntime } from "../tools/runtime/runtime.js";
 import type { Tool } from "../tools/runtime/tool.js";
 import { permit } from "./approval.js";
+import { openingMap } from "./capabilities/repo-map.js";
 import { capabilitiesFor } from "./capabilities/scope.js";
 import type { Extensions } from "./extensions.js";
 import type { WorkingSession } from "./session.js";
@@ -77,7 +78,7 @@ async function brief(
 
   const text = subagentBriefing(state, parent.recorder.state, {
     checks: role === "implement" ? [...project.build, ...project.checks] : [],
-    layout: outline(paths, "", LAYOUT_ENTRIES),
+    layout: paragraphs(outline(paths, "", LAYOUT_ENTRIES), await openingMap(session)),
     diff:
       role === "explore"
         ? ""

@@ -2,7 +2,7 @@ import type { Start } from "../core/events.js";
 import type { Recorder } from "../core/recorder.js";
 import { quoteBlock } from "../core/task.js";
 import { clip } from "../core/truncate.js";
-import { firstLine, lines, listSome, paragraphs } from "../core/words.js";
+import { lines, listSome, paragraphs } from "../core/words.js";
 import { invokeSubagent } from "../tools/invoke-subagent.js";
 import type { Answer, Capabilities, SubagentRole } from "../tools/runtime/capabilities.js";
 import type { Checkout } from "../workspace/workspace.js";
@@ -12,6 +12,8 @@ import type { Extensions } from "./extensions.js";
 import type { WorkingSession } from "./session.js";
 import { takeSnapshot } from "./snapshots.js";
 import { openWorktree } from "./worktree.js";
+
+const NOTED_CHARACTERS = 400;
 
 type Report = Answer<{ agent: string; report: string }>;
 
@@ -91,8 +93,6 @@ async function implement(assignment: Assignment, turn: Promise<void>): Promise<R
     const merged = await merge(parent, base, tree);
     if (!merged.ok) return merged;
 
-    const summary = `${heard.agent} was asked: ${clip(firstLine(assignment.goal), 200)} ${merged.text}`;
-    parent.recorder.stage({ type: "noted", kind: "subagent", summary });
     return { ...heard, report: paragraphs(merged.text, heard.report) };
   } finally {
     await checkout.dispose();
@@ -105,7 +105,9 @@ function begin({ parent, role, goal }: Assignment, start: Start): Promise<Record
   return parent.recorder.forChild(role, task, start);
 }
 
-async function hear({ parent, extensions }: Assignment, child: Child): Promise<Report> {
+/** Runs the child. The gist of its report goes in the journal, to outlive the conversation. */
+async function hear(assignment: Assignment, child: Child): Promise<Report> {
+  const { parent, extensions } = assignment;
   const ending = await runChild(parent, child, extensions);
   const { agent, account } = child.session.recorder.state;
 
@@ -113,6 +115,13 @@ async function hear({ parent, extensions }: Assignment, child: Child): Promise<R
     const message = `${agent} did not finish, and changed nothing. ${ending.detail}`;
     return { ok: false, kind: "subagent_stopped", message };
   }
+
+  const [asked, said] = [assignment.goal, account].map((text) =>
+    clip(text.replace(/\s+/g, " "), NOTED_CHARACTERS),
+  );
+  const summary = parent.redact(`${agent} was asked: ${asked} It reported: ${said}`);
+  parent.recorder.stage({ type: "noted", kind: "subagent", summary });
+
   // A child has read untrusted text, and may repeat it.
   return { ok: true, agent, report: quoteBlock("data", `about="Report of ${agent}"`, account) };
 }

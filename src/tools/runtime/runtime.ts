@@ -12,7 +12,7 @@ import { type Effect, RESULT_LIMIT, refused, type Tool } from "./tool.js";
 const MOST_AT_ONCE = 4;
 
 /** What belongs to one call. */
-export interface CallContext {
+interface CallContext {
   recorder: Recorder;
   /** Resolves when the results of the calls before this one are stored. */
   turn: Promise<void>;
@@ -21,7 +21,7 @@ export interface CallContext {
 export interface ToolRuntimeOptions {
   registry: readonly Tool[];
   /** The task's scope: a tool is offered only if all that it needs is here. */
-  capabilities: Partial<Capabilities> | ((context: CallContext) => Partial<Capabilities>);
+  capabilities(context: CallContext): Partial<Capabilities>;
   /** The permission gate. It is asked before every call. */
   permit(tool: Tool): Refusal | undefined;
   redact(text: string): string;
@@ -40,9 +40,7 @@ export interface ToolRuntime {
 
 /** The one path of every call: look up, validate, permit, run under a deadline, tidy, record. */
 export function createToolRuntime(options: ToolRuntimeOptions): ToolRuntime {
-  const { registry, permit, redact, recorder } = options;
-  const given = options.capabilities;
-  const capabilities = typeof given === "function" ? given : () => given;
+  const { registry, capabilities, permit, redact, recorder } = options;
   const scope = capabilities({ recorder, turn: Promise.resolve() });
   const offered = new Map(
     registry

@@ -99,10 +99,6 @@ export function weakeningWarning(
   return notices && `${title}\n${notices}`.replace(/^/gm, "> ");
 }
 
-export function redefinitionWarning(evidence: Evidence | undefined): string {
-  return weakeningWarning(evidence?.redefinitions);
-}
-
 /** The criteria, what to look at, and the folded logs. */
 export function measurements(outcome: Outcome): string {
   const { work, criteria, answers } = outcome;

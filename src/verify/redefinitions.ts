@@ -24,36 +24,51 @@ export async function findRedefinitions(
   commands: readonly string[],
 ): Promise<Redefinitions> {
   const changed = (await history.changes(from, to)).map(({ path }) => path);
-  const before = parseManifest(await history.readFile(from, "package.json"));
-  const after = parseManifest(await history.readFile(to, "package.json"));
-  const [was, now] = [before?.scripts ?? {}, after?.scripts ?? {}];
+  const manifests = new Set(["package.json", ...changed.filter(isManifest)]);
 
   const notices = new Set<string>();
   const affected = new Set<string>();
   const originals = new Map<string, Buffer>();
 
-  for (const command of commands) {
-    const scripts = [...scriptsRunBy(command, was)];
-    const definition = [command, ...scripts.map((name) => was[name] ?? "")].join("\n");
+  for (const manifest of manifests) {
+    const folder = posix.dirname(manifest);
+    const before = parseManifest(await history.readFile(from, manifest));
+    const after = parseManifest(await history.readFile(to, manifest));
+    const [was, now] = [before?.scripts ?? {}, after?.scripts ?? {}];
+    const where = folder === "." ? "" : ` of ${folder}`;
 
-    for (const name of scripts.filter((it) => was[it] !== now[it])) {
-      notices.add(`The script "${name}" changed from ${show(was[name])} to ${show(now[name])}.`);
-      affected.add(command);
-      originals.set("package.json", Buffer.from(JSON.stringify({ ...after, scripts: was })));
-    }
+    // A package that is added or removed redefines nothing.
+    if (folder !== "." && !(before && after)) continue;
 
-    for (const path of changed.filter((it) => defines(it, definition))) {
-      notices.add(`${path} changed, and "${command}" depends on it.`);
-      affected.add(command);
-      originals.set(path, (await history.readFile(from, path)) ?? Buffer.alloc(0));
+    for (const command of commands) {
+      const scripts = [...scriptsRunBy(command, was)];
+      const definition = [command, ...scripts.map((name) => was[name] ?? "")].join("\n");
+
+      for (const name of scripts.filter((it) => was[it] !== now[it])) {
+        const change = `from ${show(was[name])} to ${show(now[name])}`;
+        notices.add(`The script "${name}"${where} changed ${change}.`);
+        affected.add(command);
+        originals.set(manifest, Buffer.from(JSON.stringify({ ...after, scripts: was })));
+      }
+
+      for (const path of changed.filter((it) => defines(posix.relative(folder, it), definition))) {
+        notices.add(`${path} changed, and "${command}" depends on it.`);
+        affected.add(command);
+        originals.set(path, (await history.readFile(from, path)) ?? Buffer.alloc(0));
+      }
     }
   }
 
   return { notices: [...notices], commands: [...affected], originals };
 }
 
+function isManifest(path: string): boolean {
+  return posix.basename(path) === "package.json" && !isTestPath(path);
+}
+
 function defines(path: string, definition: string): boolean {
   if (path === ".npmrc") return /\bnpm\b/.test(definition);
+  if (path === "mvnw") return definition.includes("mvnw");
   if (/^(?:GNU)?[Mm]akefile$/.test(path)) return /\bmake\b/.test(definition);
 
   // A script that a check runs is part of the check. Tests and source are what it checks.

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { BODY_LIMIT } from "../../src/github/comments.js";
+import { checkRunReport } from "../../src/report/check-run.js";
 import {
   heldBackNotice,
   noChangeNotice,
@@ -30,6 +31,7 @@ test.each(["word ", "<", "`", "a\n", " @a"])("texts made of %j fit, however larg
 
   const comments = [
     finishedStatus("**Done.**", outcome),
+    checkRunReport(outcome).summary,
     noChangeNotice("maintainer", outcome),
     heldBackNotice("maintainer", "Stopped.", { runId: "1", patch: text.slice(0, 39_000) }),
     waitingNotice("maintainer", { ...request, stage: "diff", diff: text }, outcome),
@@ -43,6 +45,13 @@ test.each(["word ", "<", "`", "a\n", " @a"])("texts made of %j fit, however larg
     expect(body.length).toBeLessThanOrEqual(GITHUB_LIMIT);
     expect(body).toContain("Refs #7");
   }
+});
+
+test("a diff that is cut to fit says that the approval covers the rest", () => {
+  const notice = (diff) => waitingNotice("maintainer", { stage: "diff", diff }, outcomeOf("Small"));
+
+  expect(notice("+a\n".repeat(30_000))).toContain("also covers the part that is not shown");
+  expect(notice("+a\n")).not.toContain("not shown");
 });
 
 test("the report gives up its details to people's text, and keeps the verdict", () => {

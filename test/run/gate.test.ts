@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { isVerified } from "../../src/core/evidence.js";
 import { isReady } from "../../src/core/outcome.js";
 import { localTask } from "../../src/intake/issue.js";
+import { completionGate } from "../../src/run/gate.js";
 import { runLocal } from "../support/local-run.js";
 import {
   BUGGY,
@@ -165,6 +166,24 @@ test("set-up that fails ends the run with its log, before any token is spent", a
     log: { exitCode: 1, output: "No such package" },
   });
   expect(run.requests).toEqual([]);
+});
+
+test("a run that began with a conflict cannot finish without committing the merge", async () => {
+  const merge = { commit: "b".repeat(40), conflicts: ["src/add.js"] };
+  const staged = [];
+  const state = { start: { tree: "t", merge }, tree: "t", commits: [], refusals: [] };
+  const session = {
+    recorder: { state, stage: (event) => staged.push(event), record: async () => {} },
+    checkout: { snapshot: async () => ({ ok: true, tree: "t" }) },
+    workspace: { history: { changes: async () => [] } },
+    startFiles: [],
+  };
+
+  expect(await completionGate(session)).toBeUndefined();
+  expect(staged).toMatchObject([
+    { type: "gate_refused", reason: "merge" },
+    { text: expect.stringContaining("conflicts in src/add.js") },
+  ]);
 });
 
 test("feedback must be answered, and cannot be called addressed without a change", async () => {

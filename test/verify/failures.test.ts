@@ -1,39 +1,56 @@
 import { expect, test } from "vitest";
-import { failingTests, failsTheSameWay } from "../../src/verify/failures.js";
+import { measure } from "../../src/verify/command.js";
+import { failsTheSameWay, mergeRuns } from "../../src/verify/failures.js";
+import { explainFailures } from "../../src/verify/proof/advice.js";
 
-const failed = (output, status = "failed") => ({
-  status,
-  output,
-  failingTests: failingTests(output),
-});
+const context = { redact: (text) => text, signal: new AbortController().signal };
+const tap = (...names) => ["TAP version 13", ...names.map((it) => `not ok 1 - ${it}`)].join("\n");
 
-test.each([
-  ["not ok 2 - adds\nnot ok 3 - later # TODO\nok 4 - fine", "adds"],
-  ["✖ adds (1.5ms)\n✖ failing tests:\n✖ adds (1.5ms)", "adds"],
-  [" FAIL  test/a.test.ts > adds", "test/a.test.ts > adds"],
-  ["  ● Console\n  ● sums › adds", "sums › adds"],
-  ["FAILED test_a.py::test_adds - assert 0", "test_a.py::test_adds"],
-  ["--- FAIL: TestAdds (0.00s)", "TestAdds"],
-  ["test sums::adds ... FAILED", "sums::adds"],
-])("the failing test in %j is named", (output, name) => {
-  expect(failingTests(output)).toEqual([name]);
-});
+/** The record of a command that fails with this output. */
+function failed(output, ending = "exited") {
+  const result = { output, ending, exitCode: 1, durationMs: 1, refusedHosts: [] };
+  return measure(context, { run: async () => result }, "check");
+}
 
 test.each([
-  ["the same test", "not ok 1 - a", "not ok 2 - a", true],
-  ["fewer tests", "not ok 1 - a\nnot ok 2 - b", "not ok 1 - a", true],
-  ["one more test", "not ok 1 - a", "not ok 1 - a\nnot ok 2 - b", false],
-  ["a crash before any test", "not ok 1 - a", "Segmentation fault", false],
+  ["the same test", tap("a"), tap("a"), true],
+  ["fewer tests", tap("a", "b"), tap("a"), true],
+  ["one more test", tap("a"), tap("a", "b"), false],
+  ["a crash before any test", tap("a"), "Segmentation fault", false],
   ["an error that moved", "a.ts(3,1): error TS1: x", "a.ts(9,1): error TS1: x", true],
   ["an error in another file", "a.ts(3,1): error TS1: x", "b.ts(3,1): error TS1: x", false],
   ["one more error of a kind", "a.ts(3): error x", "a.ts(3): error x\na.ts(8): error x", false],
   ["a crash in place of an error", "a.ts(3): error x", "Killed", false],
   ["the same plain words", "a.js is untidy", "a.js is untidy", true],
   ["more plain words", "a.js is untidy", "a.js is untidy\nb.js is untidy", false],
-])("whether %s is the old failure", (_, before, after, same) => {
-  expect(failsTheSameWay(failed(before), failed(after))).toBe(same);
+])("whether %s is the old failure", async (_, before, after, same) => {
+  expect(failsTheSameWay(await failed(before), await failed(after))).toBe(same);
 });
 
-test("a timeout is not an old failure's doing", () => {
-  expect(failsTheSameWay(failed("not ok 1 - a"), failed("not ok 1 - a", "timed_out"))).toBe(false);
+test("a timeout is not an old failure's doing", async () => {
+  expect(failsTheSameWay(await failed(tap("a")), await failed(tap("a"), "timed_out"))).toBe(false);
+});
+
+test("a test that failed in either run on the base is an old failure", async () => {
+  const before = mergeRuns(await failed(tap("a")), await failed(tap("b")));
+
+  expect(failsTheSameWay(before, await failed(tap("a", "b")))).toBe(true);
+  expect(failsTheSameWay(before, await failed(tap("a", "c")))).toBe(false);
+});
+
+test("failures reach the model by kind, causes first, without the old ones", async () => {
+  const old = "a.ts(3,1): error TS2322: Type 'string' is not assignable to type 'number'.";
+  const fresh = "b.ts(9,1): error TS2322: Type 'null' is not assignable to type 'Date'.";
+  const after = await failed(`${old}\n${fresh}\nbash: line 1: eslint: command not found`);
+  const result = {
+    role: "check",
+    criteria: [],
+    verdict: "failed",
+    before: await failed(old),
+    after,
+  };
+
+  const [sorted] = explainFailures({ commit: "abc", results: [result] }).split("</data>");
+  expect(sorted).toMatch(/Missing command.*eslint.*Type error:\nb\.ts/s);
+  expect(sorted).not.toContain(old);
 });

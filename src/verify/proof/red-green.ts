@@ -1,6 +1,8 @@
+import { posix } from "node:path";
+import { isTestPath } from "../../changes/test-path.js";
 import type { Proof } from "../../core/evidence.js";
 import type { Checkout } from "../../workspace/workspace.js";
-import type { Observation } from "../command.js";
+import { type Observation, testsThat } from "../command.js";
 import { type Bench, build, OUT_OF_TIME } from "./bench.js";
 import { fromTestFiles } from "./test-origin.js";
 import { inSwappedCheckout, swapTests } from "./test-swap.js";
@@ -33,6 +35,10 @@ export async function proveClaims(
   if (!bench.hasTime()) return claims.map((claim) => notChecked(claim, OUT_OF_TIME));
 
   const { recorder, workspace } = bench.verifier;
+  if (recorder.state.start.merge?.conflicts.length) {
+    return claims.map((claim) => notChecked(claim, "the base has merge conflicts"));
+  }
+
   const swap = await swapTests(bench, { code: recorder.state.start.tree, tests: bench.commit });
 
   if (swap.tree === (await workspace.history.treeOf(bench.commit))) {
@@ -71,6 +77,8 @@ async function read(
     return inconclusive("the command is neither a test runner's nor the project's own");
   }
 
+  if (byRunner && hasTestsInNewSource(bench, before, after)) return { verdict: "new_code" };
+
   const reading = compareRuns(before, after);
   if (sides.brokenBuild && failed) {
     // Without a build, a test fails whatever it asserts.
@@ -83,6 +91,21 @@ async function read(
   if (tests.length === 0) return inconclusive("the failing test is in no test file");
 
   return confirm(bench, sides, after.record.command, new Set(tests.map(({ id }) => id)));
+}
+
+/** Rust tests inside a new source file have no place on the base, so there they never ran. */
+function hasTestsInNewSource({ changes }: Bench, before: Observation, after: Observation): boolean {
+  const modules = changes
+    .filter(({ path, status }) => status === "added" && path.endsWith(".rs") && !isTestPath(path))
+    .map(({ path }) => posix.basename(path.replace(/(?:\/mod)?\.rs$/, "")));
+  const onBase = new Set(before.read.tests.map(({ id }) => id));
+
+  return (
+    before.record.status === "passed" &&
+    testsThat("passed", after.read).some(
+      ({ id }) => !onBase.has(id) && id.split(/::| /).some((name) => modules.includes(name)),
+    )
+  );
 }
 
 /** A test that fails at random would be red and then green once in four tries. */

@@ -22,7 +22,6 @@ export function compareRuns(before: Observation, after: Observation): Reading {
   if (totalsOf(after.read).passed === 0) return inconclusive("no tests ran");
 
   if (before.record.status === "passed") {
-    // Tests inside a new source file have no place on the base, so none of them ran there.
     return totalsOf(before.read).passed === 0
       ? inconclusive("no tests ran without the change")
       : { verdict: "passes_either_way" };

@@ -1,6 +1,7 @@
 import { getPull, setPullBody } from "../../github/pulls.js";
 import { markedOutOfDate, withoutOutOfDate } from "../../report/out-of-date.js";
 import { findPullRequest } from "../../store/pull-requests.js";
+import { liveRunOnBranch } from "../../store/runs.js";
 import type { Dispatch } from "../dispatch/context.js";
 import { roundsOn } from "../history.js";
 
@@ -13,6 +14,8 @@ export async function markOutOfDate({ store, client, trigger }: Dispatch): Promi
   const own = await findPullRequest(store.db, repositoryId, trigger.number);
   if (!own?.report) return;
 
+  const live = await liveRunOnBranch(store.db, repositoryId, own.branch);
+
   // Deliveries come late and out of order, so only the pull request as it is now counts.
   const pull = await getPull(client, trigger.number);
   const rounds = await roundsOn(store.db, repositoryId, own.branch);
@@ -21,8 +24,7 @@ export async function markOutOfDate({ store, client, trigger }: Dispatch): Promi
 
   // The run that made this push writes a new report, and must not be raced for the body.
   const head = pull.headSha;
-  const latest = rounds.at(-1);
-  if (head !== measured && latest?.outcome?.work?.head === head) return;
+  if (live && rounds.at(-1)?.outcome?.work?.head === head) return;
 
   const body =
     head === measured ? withoutOutOfDate(pull.body) : markedOutOfDate(pull.body, measured, head);

@@ -2,6 +2,7 @@ import type { Ending, Outcome, Work } from "../core/outcome.js";
 import { currentCriteria, headOf } from "../core/run-state.js";
 import { clip } from "../core/truncate.js";
 import { listSome } from "../core/words.js";
+import { committedWeakenings } from "../verify/proof/weakenings.js";
 import { diffReview, needsApproval } from "./approval.js";
 import { makeCommit, reviewCommit } from "./commits.js";
 import { hasWork } from "./gate.js";
@@ -31,16 +32,27 @@ export async function saveUnfinishedWork(session: Session): Promise<void> {
   await recorder.record();
 }
 
-/** With `approval: diff`, nothing leaves the run until a person has approved that very tree. */
+/**
+ * With `approval: diff`, nothing leaves the run until a person has approved that very tree. Nor
+ * does a CI repair that weakens the checks: turning them green is all that it was asked for.
+ */
 export async function holdForApproval(session: Session): Promise<Ending | undefined> {
   const { recorder, config } = session;
   const { state } = recorder;
   const { tree } = headOf(state);
-  if (config.approval !== "diff" || !hasWork(state) || state.approved.has(tree)) return undefined;
+  if (!hasWork(state) || state.approved.has(tree)) return undefined;
+  if (config.approval !== "diff" && !(await isWeakeningRepair(session))) return undefined;
 
   const request = { ...(await diffReview(session, tree, state.account)), final: true };
   await recorder.record({ type: "review_requested", request });
   return { kind: "waiting", request };
+}
+
+async function isWeakeningRepair(session: Session): Promise<boolean> {
+  const { task, evidence } = session.recorder.state;
+  if (task.kind !== "ci") return false;
+
+  return !!evidence?.redefinitions.length || (await committedWeakenings(session)).length > 0;
 }
 
 export async function outcomeOf(session: Session, ending: Ending): Promise<Outcome> {
@@ -82,7 +94,9 @@ async function leftBehind(session: Session, ending: Ending): Promise<string[]> {
   ];
 }
 
-async function workOf({ recorder: { state }, workspace }: Session): Promise<Work | undefined> {
+async function workOf(session: Session): Promise<Work | undefined> {
+  const { workspace } = session;
+  const { state } = session.recorder;
   if (!hasWork(state)) return undefined;
 
   const head = headOf(state).sha;
@@ -92,5 +106,6 @@ async function workOf({ recorder: { state }, workspace }: Session): Promise<Work
     commits: [...state.commits],
     changes: await workspace.history.changes(state.start.tree, head),
     evidence: state.evidence?.commit === head ? state.evidence : undefined,
+    weakenings: await committedWeakenings(session),
   };
 }

@@ -3,8 +3,9 @@ import { isTestPath } from "../changes/test-path.js";
 import type { Evidence } from "../core/evidence.js";
 import type { Ending } from "../core/outcome.js";
 import { currentCriteria, headOf, type RunState } from "../core/run-state.js";
-import { listSome } from "../core/words.js";
+import { lines, listSome, titledList } from "../core/words.js";
 import { explainFailures, explainUnproven } from "../verify/proof/advice.js";
+import { committedWeakenings, describeWeakening, needsReason } from "../verify/proof/weakenings.js";
 import { verifyHead } from "../verify/verify.js";
 import type { WorkingSession } from "./session.js";
 import { takeSnapshot, uncommittedPaths } from "./snapshots.js";
@@ -114,7 +115,29 @@ async function lackingEvidence(session: WorkingSession): Promise<Objection | und
   const evidence = await verifyHead(session);
   if (evidence.verdict === "failing") return { reason: "checks", text: explainFailures(evidence) };
 
-  return unprovenCriteria(session, evidence);
+  return (await unprovenCriteria(session, evidence)) ?? unexplainedWeakenings(session, evidence);
+}
+
+/** Other weakenings get their reason at the commit. These show only when the base's tests run. */
+async function unexplainedWeakenings(
+  session: WorkingSession,
+  { brokenBaseTests }: Evidence,
+): Promise<Objection | undefined> {
+  if (!brokenBaseTests?.length) return undefined;
+  if (session.recorder.state.refusals.includes("unexplained")) return undefined;
+
+  const open = (await committedWeakenings(session)).filter(needsReason);
+  if (open.length === 0) return undefined;
+
+  const text = lines(
+    titledList(
+      "Your change edits tests that it would otherwise fail:",
+      open.map(describeWeakening),
+    ),
+    "Restore the tests and mend the code, or give your final reply again with the reason why " +
+      "they had to change. That reason will head the report.",
+  );
+  return { reason: "unexplained", text };
 }
 
 async function unprovenCriteria(

@@ -36,6 +36,8 @@ export function mergeRuns(first: CommandRecord, second: CommandRecord): CommandR
 
   const failingTests = [...new Set([...first.failingTests, ...second.failingTests])];
   const more = failingTests.length - first.failingTests.length;
+  if (more === 0) return first;
+
   const totals = first.totals && { ...first.totals, failed: first.totals.failed + more };
   return { ...first, failingTests, totals };
 }

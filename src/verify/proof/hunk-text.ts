@@ -1,3 +1,5 @@
+import { splitInlineTests } from "../../changes/guard/inline-tests.js";
+
 const HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 const SLASH_COMMENT = /^\s*(?:$|\/\/|\/\*(?:(?!\*\/).)*(?:\*\/)?\s*$|\*(?:\/|\s|$))/;
 const HASH_COMMENT = /^\s*(?:$|#)/;
@@ -30,8 +32,15 @@ export function hunksOf(path: string, diff: string, before: Buffer, after: Buffe
     if ([...old, ...now.slice(newAt, newAt + added)].every((it) => comment.test(it))) return [];
 
     const undone = [...now.slice(0, newAt), ...old, ...now.slice(newAt + added)].join("");
+    if (path.endsWith(".rs") && codeOf(path, undone) === codeOf(path, now.join(""))) return [];
+
     return { line: newAt + 1, lines: added, undone: Buffer.from(undone, "latin1") };
   });
+}
+
+/** A Rust file without its tests. */
+function codeOf(path: string, text: string): string {
+  return (splitInlineTests(path, text, "") ?? text).replace(/\s+/g, " ").trim();
 }
 
 function spansOf(diff: string): Span[] {

@@ -1,4 +1,6 @@
+import { splitInlineTests } from "../../changes/guard/inline-tests.js";
 import { isTestPath } from "../../changes/test-path.js";
+import { decodeText } from "../../core/text-file.js";
 import type { Checkout } from "../../workspace/workspace.js";
 import { type Bench, inFreshCheckout } from "./bench.js";
 
@@ -16,6 +18,15 @@ export async function swapTests(
   const { history } = verifier.workspace;
   const paths = changes.map(({ path }) => path);
   const inline = new Map<string, string>();
+
+  for (const path of paths.filter((it) => it.endsWith(".rs") && !isTestPath(it))) {
+    const code = await history.readFile(sides.code, path);
+    const tests = await history.readFile(sides.tests, path);
+    if (!code || !tests) continue;
+
+    const mixed = splitInlineTests(path, decodeText(code), decodeText(tests));
+    if (mixed !== undefined && mixed !== decodeText(code)) inline.set(path, mixed);
+  }
 
   return { tree: await history.pick(sides.code, sides.tests, paths.filter(isTestPath)), inline };
 }

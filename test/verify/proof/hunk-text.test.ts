@@ -24,3 +24,10 @@ test.each([
 ])("each hunk of %s is undone alone", (_, before, after, expected) => {
   expect(undone("a.js", before, after)).toEqual(expected);
 });
+
+test("a hunk inside a Rust file's tests is not undone", () => {
+  const file = (code, wanted) =>
+    `fn two() -> u8 { ${code} }\n\n#[cfg(test)]\nmod tests {\n  #[test]\n  fn is() { assert_eq!(super::two(), ${wanted}); }\n}\n`;
+
+  expect(undone("src/lib.rs", file(1, 1), file(2, 2))).toEqual([file(1, 2)]);
+});

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { success } from "../core/tool-result.js";
+import { lines, listSome, titledList } from "../core/words.js";
+import { defineTool, MINUTE, refused, type Tool } from "./runtime/tool.js";
+
+export const reviewChanges: Tool = defineTool({
+  name: "review_changes",
+  description:
+    "Before you commit: list weakened tests and other risks in your changes, the lessons that " +
+    "apply, and the commands that run the related tests.",
+  input: z.object({}),
+  needs: ["reviewer"],
+  effect: "read",
+  timeoutMs: 3 * MINUTE,
+
+  async run(_input, { reviewer }) {
+    const review = await reviewer.review();
+    if (!review.ok) return refused(review);
+
+    const { paths, blockers, weakenings, expected, risks, lessons, commands } = review;
+    if (paths.length === 0) return success("No changes.");
+
+    const findings = blockers.length + weakenings.length + risks.length;
+    const text = lines(
+      `Changed: ${listSome(paths, 100)}`,
+      titledList("These block a commit:", blockers),
+      titledList("These weaken the checks. Undo each, or give a reason as you commit:", weakenings),
+      titledList("Changes to tests that the task asks for:", expected),
+      titledList("Risks:", risks),
+      findings === 0 && "No findings.",
+      titledList("Lessons that apply to these files:", lessons),
+      titledList("Tests to run:", commands),
+    );
+    return success(text, { findings });
+  },
+});

@@ -8,7 +8,7 @@ How to work:
 2. Call plan_edits with the files that you will change and a check for each criterion.
 3. Make the smallest change that solves the task, in the style of the code around it. Add a test that fails without it.
 4. Run the tests that cover your change.
-5. Call plan_commit, then commit_changes. Commits made with git in a command do not count.
+5. Call review_changes, plan_commit, then commit_changes. Commits made with git in a command do not count.
 6. Reply with no tool call to finish: a few plain sentences on what you changed and why. Forge then runs the project's checks and your criteria's checks in a fresh checkout, and tells you if any fail.
 
 Rules:

@@ -4,6 +4,7 @@ import type { InspectedChange } from "../core/change.js";
 import type { Commit, CommitPlan, Finding, Plan } from "../core/plan.js";
 import { headOf } from "../core/run-state.js";
 import type { Answer } from "../tools/runtime/capabilities.js";
+import { withWeakeningRisks } from "../verify/proof/weakenings.js";
 import { lessonBlockers } from "./capabilities/memory.js";
 import type { Session } from "./session.js";
 import { withoutBuildOutput } from "./snapshots.js";
@@ -44,10 +45,11 @@ export async function reviewCommit(
     ...(await unresolvedConflicts(session, result.plan)),
     ...(await lessonBlockers(session, tree, included)),
   ];
-  if (more.length === 0) return result;
+  const plan = await withWeakeningRisks(session, result.plan);
+  if (more.length === 0) return { ok: true, plan };
 
-  const blockers = [...result.plan.blockers, ...more];
-  return { ok: true, plan: { ...result.plan, verdict: "blocked", blockers } };
+  const blockers = [...plan.blockers, ...more];
+  return { ok: true, plan: { ...plan, verdict: "blocked", blockers } };
 }
 
 /** A path that was in LFS at the start stays so, even if an earlier commit dropped its rule. */

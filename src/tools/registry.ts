@@ -17,6 +17,7 @@ import { rememberCodebase } from "./remember-codebase.js";
 import { requestHumanReview } from "./request-human-review.js";
 import { respondToFeedback } from "./respond-to-feedback.js";
 import { revertChanges } from "./revert-changes.js";
+import { reviewChanges } from "./review-changes.js";
 import { runCommand } from "./run-command.js";
 import type { Tool } from "./runtime/tool.js";
 import { searchCode } from "./search-code.js";
@@ -35,6 +36,7 @@ export const BUILT_IN_TOOLS: readonly Tool[] = [
   runCommand,
   gitDiff,
   revertChanges,
+  reviewChanges,
   planCommit,
   commitChanges,
   respondToFeedback,

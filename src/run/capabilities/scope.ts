@@ -5,6 +5,7 @@ import { fileEditor, fileReader, shell } from "./files.js";
 import { memoryDesk } from "./memory.js";
 import { feedbackDesk, people, planner } from "./people.js";
 import { mapViewer } from "./repo-map.js";
+import { reviewer } from "./review.js";
 
 /**
  * What this task may do. A tool that needs anything else is never shown to the model.
@@ -20,6 +21,7 @@ export function capabilitiesFor(session: WorkingSession): Partial<Capabilities> 
     editor: fileEditor(session),
     shell: shell(session),
     changes: changeView(session),
+    reviewer: reviewer(session),
     planner: planner(session),
     committer: committer(session),
     journal: { note: (kind, summary) => recorder.stage({ type: "noted", kind, summary }) },

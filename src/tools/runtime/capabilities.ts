@@ -19,6 +19,18 @@ export interface PlanProposal {
 
 export type SubagentRole = "explore" | "review" | "implement";
 
+/** Forge's view of all that the task has changed, as lines for the model. */
+export interface ChangeReview {
+  paths: string[];
+  blockers: string[];
+  weakenings: string[];
+  /** Weakenings that the task itself asks for. */
+  expected: string[];
+  risks: string[];
+  lessons: string[];
+  commands: string[];
+}
+
 export interface ShellResult {
   ending: "exited" | "timed_out" | "aborted" | "too_much_output";
   exitCode: number | null;
@@ -68,6 +80,10 @@ export interface Capabilities {
     propose(
       proposal: PlanProposal,
     ): Promise<Answer<{ plan: Plan; notes: string[]; awaitsApproval: boolean }>>;
+  };
+
+  reviewer: {
+    review(): Promise<Answer<ChangeReview>>;
   };
 
   committer: {

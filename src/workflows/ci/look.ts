@@ -54,6 +54,7 @@ export async function onCiLook(dispatch: Dispatch<CiLook>): Promise<void> {
   await clearAsk(store.db, watch);
   if (next === "rerunning") return lookAgain(place, watch, { since: now, quietSince: null });
   await endTurn(store.db, watch, { state: "decided" });
+  dispatch.log.info({ sha, failing: failed.length }, "CI decided");
 }
 
 /** A crash can come between queueing a run and forgetting the request for it. */
@@ -89,6 +90,7 @@ async function leave(look: Look): Promise<void> {
   if (!watch.handled) await showVerdict(look, noVerdict(watch.sha, "moved"));
 
   await endTurn(store.db, watch, { state: "decided", asked: null });
+  look.log.info({ sha: watch.sha }, "CI left: not the head of an open pull request");
 }
 
 /** Nothing is failing. */

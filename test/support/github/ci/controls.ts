@@ -3,7 +3,7 @@ import { mergesCleanly, requireCommit } from "../model/git.js";
 import { inBackground } from "../model/hub.js";
 import { addStatus, appNamed, createCheck, suiteFor, updateCheck } from "./checks.js";
 import { runJob } from "./runner.js";
-import { jobsOf, performQueuedJobs, queueRun, recordResult } from "./workflows.js";
+import { jobsOf, performQueuedJobs, queueRun, recordResult, rerunFailedJobs } from "./workflows.js";
 
 function queueRealRun(repo, sha, { name = "CI", job = "test", command, matrix = [null] }) {
   const legs = matrix.map((value) => ({
@@ -60,6 +60,8 @@ export function ciActions(repo) {
       const run = queueRun(repo, { sha: await requireCommit(repo, sha), name, event, legs });
       return performQueuedJobs(repo, run);
     },
+
+    rerun: (run) => rerunFailedJobs(repo, run),
 
     finishJob(run, name, result) {
       const job = jobsOf(run).find((candidate) => candidate.name === name);

@@ -2,6 +2,7 @@
 import "../test/support/loopback-guard.mjs";
 
 import { messageOf } from "../src/core/errors.js";
+import { repairRedCi } from "./acts/ci.js";
 import { labelAnIssue } from "./acts/issue.js";
 import { reviseAfterReview } from "./acts/review.js";
 import { type Defer, setStage } from "./stage.js";
@@ -11,6 +12,7 @@ import { heading, say } from "./terminal.js";
 const ACTS = [
   { title: "From a labelled issue to a pull request", play: labelAnIssue },
   { title: "From a review to a new commit", play: reviseAfterReview },
+  { title: "From a red check to a green one", play: repairRedCi },
 ];
 
 async function perform(defer: Defer): Promise<void> {

@@ -34,6 +34,7 @@ test("the demo goes from a label to resolved threads, says what is real, and cle
 
   expect(output).toMatch(/\+ .*throw new BillError/);
   expect(output.match(/\(resolved\)/g)).toHaveLength(2);
+  expect(output).toMatch(/is red\..*Reproduced: .*is green\..*CI is green/s);
   expect(leftBehind).toEqual([]);
 }, 300_000);
 

@@ -4,6 +4,7 @@ import "../test/support/loopback-guard.mjs";
 import { messageOf } from "../src/core/errors.js";
 import { repairRedCi } from "./acts/ci.js";
 import { labelAnIssue } from "./acts/issue.js";
+import { followALesson } from "./acts/memory.js";
 import { reviseAfterReview } from "./acts/review.js";
 import { type Defer, setStage } from "./stage.js";
 import { heading, say } from "./terminal.js";
@@ -12,6 +13,7 @@ import { heading, say } from "./terminal.js";
 const ACTS = [
   { title: "From a labelled issue to a pull request", play: labelAnIssue },
   { title: "From a review to a new commit", play: reviseAfterReview },
+  { title: "From a review to a lesson that holds", play: followALesson },
   { title: "From a red check to a green one", play: repairRedCi },
 ];
 

@@ -35,6 +35,10 @@ test("the demo goes from a label to resolved threads, says what is real, and cle
   expect(output).toMatch(/\+ .*throw new BillError/);
   expect(output.match(/\(resolved\)/g)).toHaveLength(2);
   expect(output).toMatch(/is red\..*Reproduced: .*is green\..*CI is green/s);
+
+  expect(output).toContain("Forge learnt from this review");
+  expect(output).toContain("breaks lesson L1");
+  expect(output).toMatch(/\+ .*throw new BillError\("A total must be whole cents/);
   expect(leftBehind).toEqual([]);
 }, 300_000);
 

@@ -1,6 +1,9 @@
 # The sandbox does not start in a default container: run this image with compose.yaml's options.
 FROM node:26-bookworm-slim AS base
 
+FROM node:22-bookworm-slim AS node22
+FROM node:24-bookworm-slim AS node24
+
 FROM base AS build
 WORKDIR /opt/forge
 COPY package.json package-lock.json .npmrc ./
@@ -19,15 +22,19 @@ FROM base
 # hadolint ignore=DL3008
 RUN apt-get update \
   && apt-get install -y --no-install-recommends \
-    bash bubblewrap ca-certificates git tini util-linux \
+    bash bubblewrap ca-certificates git python3 python3-venv tini util-linux \
   && rm -rf /var/lib/apt/lists/* \
   && install -d -o node -g node -m 700 /var/lib/forge \
   && ln -s /opt/forge/dist/cli/main.js /usr/local/bin/forge
 
+# The other LTS lines, for projects that ask for one. More toolchains go beside them.
+COPY --from=node22 /usr/local /opt/toolchains/node22
+COPY --from=node24 /usr/local /opt/toolchains/node24
+
 # Outside /usr, like the data, so that no sandboxed command sees it.
 COPY --from=build /opt/forge /opt/forge
 
-ENV HOST=0.0.0.0 PORT=3000 FORGE_DATA_DIR=/var/lib/forge
+ENV HOST=0.0.0.0 PORT=3000 FORGE_DATA_DIR=/var/lib/forge FORGE_TOOLCHAINS=/opt/toolchains
 # The base image's "node" user.
 USER 1000:1000
 WORKDIR /var/lib/forge

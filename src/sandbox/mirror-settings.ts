@@ -21,6 +21,9 @@ function configHome(env: NodeJS.ProcessEnv): string {
 
 /** A key of pip.conf, from the first file that has it. */
 export function pipSetting(env: NodeJS.ProcessEnv, key: "index-url" | "cert"): string | undefined {
+  // As for pip itself, this turns every file off.
+  if (env.PIP_CONFIG_FILE === "/dev/null") return undefined;
+
   const files = [
     ...(env.PIP_CONFIG_FILE ? [env.PIP_CONFIG_FILE] : []),
     join(configHome(env), "pip/pip.conf"),

@@ -4,11 +4,16 @@ import { discoverRegistries } from "../../src/sandbox/registries.js";
 import { writeFiles } from "../support/git.js";
 import { tempDir } from "../support/temp.js";
 
-/** The environment of an operator with these files at home, and no machine-wide npm settings. */
+/** The environment of an operator with these files at home, and no machine-wide settings. */
 function operator(files = {}) {
   const home = tempDir();
   writeFiles(home, files);
-  return { HOME: home, PATH: process.env.PATH, npm_config_globalconfig: join(home, "global") };
+  return {
+    HOME: home,
+    PATH: process.env.PATH,
+    npm_config_globalconfig: join(home, "global"),
+    PIP_CONFIG_FILE: "pip.conf" in files ? join(home, "pip.conf") : "/dev/null",
+  };
 }
 
 test("a plain machine gets the public registries and the extra hosts", async () => {
@@ -80,4 +85,27 @@ test("a wildcard host is refused with the form to use", async () => {
   await expect(discoverRegistries(operator(), ["*.example.com"])).rejects.toThrow(
     'The allowed host "*.example.com" must be a name or name:port',
   );
+});
+
+test("mirrors for pip, Go, Cargo and Maven are read from their files, less credentials", async () => {
+  const url = (name) => `https://user:dummysecret@${name}.example.com/all/`;
+  const registries = await discoverRegistries(
+    operator({
+      "pip.conf": `[global]\nindex-url = ${url("pip")}`,
+      ".config/go/env": `GOPROXY=${url("go")},direct`,
+      ".cargo/config.toml": `source.crates-io.replace-with = "own"
+        registries.own = { index = "sparse+${url("cargo")}", token = "dummysecret" }`,
+      ".m2/settings.xml": `<mirror><mirrorOf>central</mirrorOf><url>${url("maven")}</url></mirror>`,
+    }),
+    [],
+  );
+
+  expect(registries.hosts.map(({ host }) => host)).toEqual(
+    expect.arrayContaining(["pip", "go", "cargo", "maven"].map((it) => `${it}.example.com`)),
+  );
+  expect(registries.homeFiles).toEqual({
+    ".cargo/config.toml": expect.stringContaining('"sparse+https://cargo.example.com/all/"'),
+    ".m2/settings.xml": expect.stringContaining("<url>https://maven.example.com/all/</url>"),
+  });
+  expect(JSON.stringify(registries)).not.toContain("dummysecret");
 });

@@ -34,6 +34,9 @@ const BUILT_ON_FETCH = /exec(?::|%3A)|git\+|git:|git@|github:|\.git#|"packageMan
 /** A name with extras, versions and markers: no path, URL or option. */
 const FROM_THE_INDEX = /^[a-z\d][\w.-]*(?: ?\[[\w, -]*\])? *(?:[<>=!~(;][^@/\\]*)?$/i;
 
+/** pip takes such a name for a file. */
+const ARCHIVE = /\.(?:whl|zip|tar|t[gbxl]z)\b/i;
+
 /** Some versions of npm run a linked folder's `prepare` despite --ignore-scripts. */
 const NPM = "npm install --ignore-scripts --script-shell=true --git=false";
 
@@ -122,7 +125,7 @@ function pythonUpdate({ installer }: Package, files: readonly ChangedFile[]): Up
   if (added.length === 0 && (installer === "pip" || !relocks)) return NONE;
   if (installer === "poetry") return refuse("Poetry may run a package's setup.py to resolve it");
 
-  const odd = added.find((it) => it.length > 500 || !FROM_THE_INDEX.test(it));
+  const odd = added.find((it) => it.length > 500 || ARCHIVE.test(it) || !FROM_THE_INDEX.test(it));
   if (odd) return refuse(`only wheels named by version can be installed, and "${odd}" is not one`);
 
   const fetch =

@@ -1,0 +1,239 @@
+import { expect, test } from "vitest";
+import { parseRepositoryConfig } from "../../src/config/repository.js";
+import { chooseToolchains } from "../../src/verify/environment/toolchains.js";
+import { updateFor } from "../../src/verify/environment/updates.js";
+import { findProject } from "../../src/verify/project.js";
+
+const history = {
+  listFiles: async (tree) => Object.keys(tree).map((path) => ({ path })),
+  readFile: async (tree, path) => Buffer.from(tree[path]),
+};
+
+const configOf = (text = "") => parseRepositoryConfig(text).config;
+const detect = (files, config) => findProject(history, files, configOf(config));
+const json = (scripts, rest = {}) => JSON.stringify({ scripts, ...rest });
+const workflow = (run) => ({
+  ".github/workflows/ci.yml": `jobs: { a: { steps: [run: "${run}"] } }`,
+});
+const like = (text) => expect.stringContaining(text);
+
+test.each([
+  [
+    "the pinned pnpm",
+    {
+      "package.json": json({ test: "vitest" }, { packageManager: "pnpm@9.1.0+sha512.ab" }),
+      "pnpm-lock.yaml": "lockfileVersion: '9.0'",
+    },
+    {
+      setup: [like(" pnpm@9.1.0"), like("--frozen-lockfile")],
+      checks: ["pnpm test --reporter=verbose"],
+    },
+  ],
+  [
+    "modern Yarn by its lockfile",
+    { "package.json": json({}), "yarn.lock": "__metadata:\n" },
+    { setup: [like("@yarnpkg/cli-dist@4"), "yarn install --immutable"], setupAfterCache: [] },
+  ],
+  [
+    "an install that a cache cannot replace, because it runs the project's code",
+    { "package.json": json({ postinstall: "generate" }), "package-lock.json": "{}" },
+    { setupAfterCache: ["npm ci"] },
+  ],
+  [
+    "the checks that a workflow runs, but no fixer, watcher or browser test",
+    {
+      "package.json": json({
+        test: "jest --watch",
+        "test:unit": "jest",
+        "check:format": "prettier -c .",
+        "lint:all": "xo --fix",
+        "test:e2e": "cypress",
+      }),
+      ...workflow("npm run check:format; npm run lint:all; npm run test:e2e"),
+    },
+    { checks: ["npm run test:unit -- --verbose", "npm run check:format"] },
+  ],
+  [
+    "uv with its test group, and configured linters",
+    {
+      "pyproject.toml": '[dependency-groups]\ntests = ["pytest"]\ndocs = []\n[tool.ruff]',
+      "uv.lock": "",
+      "tests/test_a.py": "",
+    },
+    {
+      setup: expect.arrayContaining([expect.stringMatching(/^uv sync .* --group tests$/)]),
+      checks: [like("ruff check --no-fix"), like("pytest -rA")],
+    },
+  ],
+  [
+    "pip with extras and requirements",
+    {
+      "pyproject.toml": "[project.optional-dependencies]\ntest = []",
+      "requirements-dev.txt": "",
+      "a.py": "",
+    },
+    { setup: [like("-m venv"), like("-e '.[test]' -r requirements-dev.txt")], checks: [] },
+  ],
+  [
+    "Poetry",
+    { "pyproject.toml": "[tool.poetry]", "a.py": "" },
+    { setup: [like("-m venv"), like("install --quiet poetry"), like("poetry install")] },
+  ],
+  [
+    "a Cargo workspace once, with the workflow's linter",
+    { "Cargo.toml": "[workspace]", "a/Cargo.toml": "", ...workflow("cargo clippy -- -D warnings") },
+    {
+      checks: ["cargo clippy --workspace -- -D warnings", "cargo test --no-fail-fast --workspace"],
+    },
+  ],
+  [
+    "a Maven reactor once",
+    { "pom.xml": "", "core/pom.xml": "" },
+    { checks: [like("mvn -B -o test")] },
+  ],
+  [
+    "nothing in samples and fixtures",
+    { "examples/a/go.mod": "", "test/fixtures/package.json": json({ test: "x" }) },
+    { setup: [], checks: [] },
+  ],
+  [
+    "a folder with an odd name, quoted",
+    { "it's $(here)/go.mod": "" },
+    { checks: ["cd 'it'\\''s $(here)' && go test -v -count=1 ./..."] },
+  ],
+])("detection finds %s", async (_, files, found) => {
+  expect(await detect(files)).toMatchObject(found);
+});
+
+test("in a monorepo, a change is checked in its package and in those that use it", async () => {
+  const member = (name, dependencies = {}) =>
+    json({ test: "ava", build: "tsc" }, { name, dependencies });
+  const project = await detect({
+    "package.json": json({ test: "npm test --workspaces" }, { workspaces: ["packages/*"] }),
+    "packages/app/package.json": member("app", { core: "*" }),
+    "packages/core/package.json": member("core"),
+    "server/go.mod": "",
+  });
+  const folders = (commands) => commands.map((command) => command.split(" ")[1]);
+
+  expect(folders(project.build)).toEqual(["packages/core", "packages/app"]);
+  expect(folders(project.checksFor(["packages/app/a.js"]))).toEqual(["packages/app"]);
+  expect(folders(project.checksFor(["packages/core/a.js"]))).toEqual([
+    "packages/core",
+    "packages/app",
+  ]);
+  expect(folders(project.checksFor(["server/a.go"]))).toEqual(["server"]);
+  expect(project.checksFor(["server/a.go", "tsconfig.json"])).toEqual(project.checks);
+});
+
+test.each([
+  [
+    { "package.json": json({ test: "TZ=UTC nyc mocha -r ts-node/register 'test/**'" }) },
+    ["test/a b.ts", "test/fixtures/c.js"],
+    "TZ=UTC npx mocha --reporter spec -r ts-node/register 'test/a b.ts'",
+  ],
+  [
+    { "package.json": json({ test: "tap" }, { devDependencies: { tap: "^16" } }) },
+    ["test/a.js"],
+    "npx tap --reporter=tap --no-coverage test/a.js",
+  ],
+  [
+    { "api/pyproject.toml": "addopts = '--cov=a' # pytest", "api/test_a.py": "" },
+    ["api/test_a.py", "api/conftest.py"],
+    "cd api && python3 -m pytest -rA --show-capture=no --no-cov test_a.py",
+  ],
+  [{ "go.mod": "" }, ["a/b_test.go", "a/c_test.go"], "go test -v -count=1 ./a"],
+  [{ "Cargo.toml": "", "src/lib.rs": "" }, ["src/a/mod.rs"], "cargo test --no-fail-fast --lib a::"],
+  [{ "pom.xml": "" }, ["core/src/test/java/a/BTest.java"], like("-Dtest=BTest")],
+])(
+  "a focused command calls the runner on just the test files: %j",
+  async (files, paths, command) => {
+    expect((await detect(files)).focusedCommands(paths)).toEqual([command]);
+  },
+);
+
+const INSTALLED = {
+  node: ["20.19.0", "24.1.0", "22.3.0"],
+  python: ["3.11.7", "3.13.0", "3.9.1"],
+  rust: ["1.85.0", "1.90.0-nightly"],
+};
+
+async function choose(files, config) {
+  const toolchains = async (tool) => (INSTALLED[tool] ?? []).map((version) => ({ tool, version }));
+  const choice = await chooseToolchains(
+    { toolchains },
+    (await detect(files, config)).needs,
+    configOf(config),
+  );
+  return choice.problem ?? choice.toolchains.map(({ version }) => version).join();
+}
+
+const node = (range) => ({ "package.json": json({}, { engines: { node: range } }) });
+
+test.each([
+  ["the default, when it fits", node(">=18"), "", "20.19.0"],
+  ["the newest that fits", node(">=22"), "", "24.1.0"],
+  [
+    "a version file's release line",
+    { ...node(">=18"), ".tool-versions": "nodejs 22.9.0" },
+    "",
+    "22.3.0",
+  ],
+  [
+    "forge.yml's, before all else",
+    { ...node(">=22"), ".nvmrc": "24" },
+    "runtime: {node: 20}",
+    "20.19.0",
+  ],
+  [
+    "by Python's specifiers",
+    { "pyproject.toml": '[project]\nrequires-python = ">=3.8, <3.11"', "a.py": "" },
+    "",
+    "3.9.1",
+  ],
+  [
+    "a Rust channel",
+    { "Cargo.toml": "", "rust-toolchain.toml": '[toolchain]\nchannel = "nightly"' },
+    "",
+    "1.90.0-nightly",
+  ],
+  [
+    "none, with the line to add",
+    { ...node("*"), ".nvmrc": "16" },
+    "",
+    expect.stringMatching(/node 16 \(\.nvmrc\).*runtime: \{ node: "20/),
+  ],
+  ["none that is missing", { "go.mod": "go 1.22" }, "", like("needs go >=1.22 (go.mod)")],
+  [
+    "none for a language that forge.yml leaves out",
+    { "go.mod": "" },
+    "setup: []\nchecks: [make]",
+    "",
+  ],
+])("the toolchain is %s", async (_, files, config, chosen) => {
+  expect(await choose(files, config)).toEqual(chosen);
+});
+
+test.each([
+  ["npm", "package.json", json({ test: "a" }), json({ test: "b" }), { kind: "none" }],
+  ["npm", "package.json", "{}", json({}, { overrides: { a: "github:a/b" } }), { kind: "refused" }],
+  ["berry", "yarn.lock", "", 'resolution: "a@exec:./a.js"', { kind: "refused" }],
+  [
+    "pip",
+    "requirements.txt",
+    "a",
+    "a\nb[c]>=1 # why",
+    { fetch: like("--only-binary :all: 'b[c]>=1'") },
+  ],
+  ["pip", "requirements.txt", "a", "a\n-e .", { kind: "refused", stale: true }],
+  ["pip", "requirements.txt", "a", "a\n--no-binary :all:", { kind: "refused" }],
+  ["pip", "requirements.txt", "a", "a\nb.tar.gz", { kind: "refused" }],
+  ["uv", "pyproject.toml", "", '[project]\ndependencies = ["a @ file:b"]', { kind: "refused" }],
+  ["poetry", "pyproject.toml", "", '[tool.poetry.dependencies]\na = "1"', { kind: "refused" }],
+  ["poetry", "pyproject.toml", "", "[tool.ruff]", { kind: "none" }],
+  ["maven", "pom.xml", "", "<project/>", { kind: "refused", stale: false }],
+])("%s follows a change to %s from %j to %j", (installer, path, before, after, update) => {
+  expect(
+    updateFor({ installer, dir: "." }, [{ path, before, after }], { paths: [] }),
+  ).toMatchObject(update);
+});

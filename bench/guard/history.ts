@@ -5,20 +5,45 @@ import { parseArgs } from "node:util";
 import type { ChangedFile } from "../../src/changes/guard/finding.js";
 import { findWeakenings, isWorthReading } from "../../src/changes/guard/weakenings.js";
 
-const SHOWN = 4;
+const SHOWN = 5;
 
 function git(repository: string, ...args: string[]): string {
   return execFileSync("git", ["-C", repository, ...args], { encoding: "utf8", maxBuffer: 2 ** 28 });
 }
 
+function readBlobs(repository: string, ids: string[]): Map<string, string> {
+  const input = ids.map((id) => `${id}\n`).join("");
+  const output = execFileSync("git", ["-C", repository, "cat-file", "--batch"], {
+    input,
+    maxBuffer: 2 ** 30,
+  });
+  const blobs = new Map<string, string>();
+
+  for (let offset = 0; offset < output.length; ) {
+    const start = output.indexOf("\n", offset) + 1;
+    const [id = "", type, size] = output.toString("utf8", offset, start - 1).split(" ");
+
+    if (type === "blob") blobs.set(id, output.toString("utf8", start, start + Number(size)));
+    offset = type === "blob" ? start + Number(size) + 1 : start;
+  }
+  return blobs;
+}
+
 function filesOf(repository: string, commit: string): ChangedFile[] {
   const listing = git(repository, "diff-tree", "-r", "-z", "--no-renames", `${commit}^`, commit);
-  const read = (blob = ""): string | undefined =>
-    /^0+$/.test(blob) ? undefined : git(repository, "cat-file", "blob", blob);
+  const entries = [...listing.matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0/g)]
+    .map(([, before = "", after = "", path = ""]) => ({ path, before, after }))
+    .filter(({ path }) => isWorthReading(path));
+  const blobs = readBlobs(
+    repository,
+    entries.flatMap(({ before, after }) => [before, after]),
+  );
 
-  return [...listing.matchAll(/:\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0/g)]
-    .filter(([, , , path = ""]) => isWorthReading(path))
-    .map(([, before, after, path = ""]) => ({ path, before: read(before), after: read(after) }));
+  return entries.map(({ path, before, after }) => ({
+    path,
+    before: blobs.get(before),
+    after: blobs.get(after),
+  }));
 }
 
 const { values, positionals } = parseArgs({

@@ -56,7 +56,8 @@ function assertionAt(source: Source, index: number): Assertion | undefined {
   if (word === "assert" && (language === "python" || language === "java")) {
     const last = statementEnd(source, index);
     const message = tokensIn(source, { first: index, last }).findIndex(
-      ({ text, parent }) => text === "," && parent === source.tokens[index]?.parent,
+      ({ text, parent }) =>
+        text === (language === "java" ? ":" : ",") && parent === source.tokens[index]?.parent,
     );
     return make(source, "assertion", {
       first: index,

@@ -1,22 +1,10 @@
 import { count } from "../../core/words.js";
 import type { Term } from "./assertions.js";
+import { type Difference, differenceOf, looseKey, type Renames } from "./difference.js";
 import { type Finding, quote, type WeakeningKind, without } from "./finding.js";
 import type { Mark } from "./marks.js";
 import { pairTests } from "./pairing.js";
 import type { Check, Test } from "./test-file.js";
-
-/** Names that the change takes out of the product's code, and names that it brings in. */
-export interface Renames {
-  from: ReadonlySet<string>;
-  to: ReadonlySet<string>;
-}
-
-interface Difference {
-  old: Test;
-  current: Test;
-  lost: Check[];
-  gained: Check[];
-}
 
 export function compareTests(before: Test[], after: Test[], renames: Renames): Finding[] {
   const { pairs, gone, added } = pairTests(before, after);
@@ -63,53 +51,6 @@ export function compareTests(before: Test[], after: Test[], renames: Renames): F
       });
     }),
   ];
-}
-
-function differenceOf(old: Test, current: Test, renames: Renames): Difference {
-  const exact = ({ terms }: Check): string => keyOf(terms, () => false);
-  const lost = without(old.checks, current.checks, exact);
-  const gained = without(current.checks, old.checks, exact);
-
-  const keys = new Map<Check, string>();
-  for (const [checks, test, other, names] of [
-    [lost, old, current, renames.from],
-    [gained, current, old, renames.to],
-  ] as const) {
-    const isRenamed = (name: string): boolean =>
-      names.has(name) || (test.locals.has(name) && !other.locals.has(name));
-    for (const check of checks) keys.set(check, keyOf(check.terms, isRenamed));
-  }
-
-  const renamed = (check: Check): string => keys.get(check) ?? "";
-  const rows = gained.filter(({ role }) => role === "case").slice(0, 200);
-
-  return {
-    old,
-    current,
-    lost: without(lost, gained, renamed).filter(
-      (check) => check.role !== "case" || !rows.some((row) => extendsRow(row, check)),
-    ),
-    gained: without(gained, lost, renamed),
-  };
-}
-
-/** A table that gains a column keeps its cases. */
-function extendsRow(row: Check, old: Check): boolean {
-  let found = 0;
-  for (const { text } of row.terms) if (text === old.terms[found]?.text) found++;
-
-  const signs = ({ terms }: Check): number =>
-    terms.filter(({ text }) => text === "-" || text === "!").length;
-  return found === old.terms.length && old.terms.length > 1 && signs(row) === signs(old);
-}
-
-function keyOf(terms: Term[], isBlank: (name: string) => boolean): string {
-  return terms.map(({ kind, text }) => (kind === "word" && isBlank(text) ? "_" : text)).join(" ");
-}
-
-/** The same for a check that moved to where the variables have other names. */
-function looseKey({ terms }: Check, { locals }: Test): string {
-  return keyOf(terms, (name) => locals.has(name));
 }
 
 function deletions(tests: Test[]): Finding[] {
@@ -159,7 +100,8 @@ function lostChecks({ old, current, lost, gained }: Difference): Finding[] {
   const where = old.name ? `In ${quote(old.name)}, the` : "The shared";
   const more =
     lost.length > 1 ? `, and ${count(lost.length - 1, "other check")} changed or went` : "";
-  const what = `${where} ${first.role} ${quote(first.text)}`;
+  const [was, now] = fromDifference(first.text, successor?.text ?? "");
+  const what = `${where} ${first.role} ${quote(was)}`;
   const common = { path: current.path, subject: old.name };
 
   if (!successor) {
@@ -178,10 +120,19 @@ function lostChecks({ old, current, lost, gained }: Difference): Finding[] {
       ...common,
       kind: "changed_assertion",
       line: successor.line,
-      message: `${what} became ${quote(successor.text)}${more}.`,
+      message: `${what} became ${quote(now)}${more}.`,
       values: lost.length === 1 ? changedValue(first.terms, successor.terms) : undefined,
     },
   ];
+}
+
+/** Long texts are quoted from shortly before the point where they part. */
+function fromDifference(...texts: [string, string]): [string, string] {
+  const [old = "", current = ""] = texts.map((text) => text.replace(/\s+/g, " "));
+  let same = 0;
+  while (same < old.length && old[same] === current[same]) same++;
+
+  return same < 80 ? [old, current] : [`…${old.slice(same - 40)}`, `…${current.slice(same - 40)}`];
 }
 
 function changedValue(old: Term[], current: Term[]): Finding["values"] {

@@ -199,14 +199,17 @@ function loosenedCommands({ before, after }: Versions, stillRun: Set<string>): L
 
 function escapesIn(settings: Setting[]): Loosening[] {
   const jobOf = ({ key }: Setting): string => key.split(".", 2).join(".");
-  const checking = new Set(settings.filter((each) => checksRunBy(each).length > 0).map(jobOf));
+  const checking = new Set(
+    settings
+      .filter((each) => checksRunBy(each).length > 0)
+      .flatMap((each) => [jobOf(each), each.table]),
+  );
 
   return settings.flatMap((setting) => {
     const { key, value } = setting;
-    if (
-      checking.has(jobOf(setting)) &&
-      /\.(?:continue-on-error=true|if=false)$/.test(`${key}=${value}`)
-    ) {
+    const owner = key.includes(".steps.") ? setting.table : jobOf(setting);
+
+    if (checking.has(owner) && /\.(?:continue-on-error=true|if=false)$/.test(`${key}=${value}`)) {
       return [
         {
           setting,

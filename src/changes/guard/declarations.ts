@@ -96,7 +96,7 @@ function inPython(source: Source, index: number): Declaration | undefined {
   const modifiers = annotationsBefore(source, start);
   if (
     modifiers.some(({ first, last }) =>
-      /^@(?:[\w.]*fixture|\w+\.(?:command|group))/.test(joined(source, first, last)),
+      /^@(?:[\w.]*\bfixture|\w+\.(?:command|group))/.test(joined(source, first, last)),
     )
   ) {
     return undefined;

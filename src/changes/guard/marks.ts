@@ -104,7 +104,7 @@ function swallows(source: Source, index: number, assertions: Assertion[]): boole
   if (isPython && (source.tokens[index]?.indent ?? Infinity) > 40) return false;
 
   const last = isPython ? indentedEnd(source, index) : skip(source, index + 1);
-  if (within(assertions, { first: index + 3, last: Math.min(last, index + 2000) }).length === 0)
+  if (within(assertions, { first: index + 1, last: Math.min(last, index + 2000) }).length === 0)
     return false;
   if (textAt(source, index) === "with") {
     return /suppress\((?:Assertion|Base|Exception)/.test(

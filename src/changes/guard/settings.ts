@@ -8,6 +8,8 @@ import { lex } from "./tokens.js";
 export interface Setting {
   key: string;
   value: string;
+  /** The YAML or TOML table that holds it, which tells the items of a list apart. */
+  table?: object;
 }
 
 const DEEPEST = 12;
@@ -40,7 +42,9 @@ function flatten(value: unknown, keys: string[], depth = 0): Setting[] {
   if (Array.isArray(value)) return value.flatMap((item) => flatten(item, keys, depth + 1));
   if (typeof value !== "object") return [{ key: keys.join("."), value: String(value) }];
 
-  return Object.entries(value).flatMap(([key, item]) => flatten(item, [...keys, key], depth + 1));
+  return Object.entries(value).flatMap(([key, item]) =>
+    flatten(item, [...keys, key], depth + 1).map((setting) => ({ table: value, ...setting })),
+  );
 }
 
 /** JSON with comments, and the object literals of a script, which is never run. */

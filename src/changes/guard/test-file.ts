@@ -3,8 +3,9 @@ import { isTestPath } from "../test-path.js";
 import { type Assertion, assertionsIn, type Term, termsOf } from "./assertions.js";
 import { type Declaration, declarationsIn } from "./declarations.js";
 import { fileMarks, type Mark, modifierMarks, statementMarks } from "./marks.js";
-import { lineAt, textAt, within, written } from "./spans.js";
-import type { Source, Span } from "./tokens.js";
+import { lineAt, within, written } from "./spans.js";
+import type { Source } from "./tokens.js";
+import { literalOf, type Variables, variablesIn } from "./variables.js";
 
 export interface Check extends Pick<Assertion, "role" | "terms"> {
   line: number;
@@ -19,8 +20,7 @@ export interface Test {
   groups: string[];
   line: number;
   body: Term[];
-  /** Variables that it declares. */
-  locals: Set<string>;
+  locals: Variables;
   checks: Check[];
   /** Its own, and those of the groups and the file around it. */
   marks: Mark[];
@@ -55,6 +55,7 @@ export function testsIn(path: string, source: Source): Test[] {
     if (each.isGroup) continue;
 
     const own = within(assertions, each).filter(({ first }) => owners[first] === each);
+    const locals = variablesIn(source, each);
     const lastCheck = own.at(-1)?.first ?? -1;
     const inside = within(statements, each).filter(
       ({ kind, first }) => owners[first] === each && (kind !== "early_return" || first < lastCheck),
@@ -66,8 +67,10 @@ export function testsIn(path: string, source: Source): Test[] {
       groups,
       line: lineAt(source, each.at),
       body: termsOf(source, { first: each.at + 1, last: each.last }).slice(1),
-      locals: localsIn(source, each),
-      checks: own.map((assertion) => checkOf(source, assertion)),
+      locals,
+      checks: own.map((assertion) =>
+        checkOf(source, assertion, assertion.role === "assertion" ? locals : undefined),
+      ),
       marks: [...everywhere, ...around.flatMap(({ marks }) => marks), ...inside],
     });
   }
@@ -79,7 +82,7 @@ export function testsIn(path: string, source: Source): Test[] {
     groups: [],
     line: 1,
     body: [],
-    locals: localsIn(source, { first: 0, last: rest.length > 0 ? source.tokens.length : 0 }),
+    locals: variablesIn(source, { first: 0, last: rest.length > 0 ? source.tokens.length : 0 }),
     checks: rest.map((assertion) => checkOf(source, assertion)),
     marks: path.endsWith("conftest.py")
       ? statements.filter(({ kind }) => kind === "skipped_test")
@@ -93,23 +96,17 @@ function appliesToFile(source: Source, index: number): boolean {
   return source.tokens[index]?.indent === 0;
 }
 
-function checkOf(source: Source, assertion: Assertion): Check {
-  const { role, terms, first } = assertion;
-  return { role, terms, line: lineAt(source, first), text: written(source, assertion) };
-}
+/** A variable with a fixed value stands for that value, so that changing it changes the check. */
+function checkOf(source: Source, assertion: Assertion, locals: Variables = new Map()): Check {
+  const { role, first } = assertion;
+  const used = new Set<string>();
 
-function localsIn(source: Source, { first, last }: Span): Set<string> {
-  const names = new Set<string>();
+  const terms = assertion.terms.map((term) => {
+    const literal = literalOf(locals, term.text);
+    if (literal) used.add(`${term.text} = ${literal.text}`);
+    return literal ?? term;
+  });
+  const note = used.size > 0 ? ` with ${[...used].join(", ")}` : "";
 
-  for (let index = first; index < last; index++) {
-    const [before, next] = [textAt(source, index - 1), textAt(source, index + 1)];
-    const isDeclared =
-      /^(?::?=|=>)$/.test(next) ||
-      /^(?:const|let|var|for|as|catch)$/.test(before) ||
-      (next === "," && /^:?=$/.test(textAt(source, index + 3)));
-
-    if (isDeclared && before !== "." && source.tokens[index]?.kind === "word")
-      names.add(textAt(source, index));
-  }
-  return names;
+  return { role, terms, line: lineAt(source, first), text: written(source, assertion) + note };
 }

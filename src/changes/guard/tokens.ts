@@ -47,7 +47,7 @@ const STRINGS: Record<Language, string> = {
   js: `${QUOTED.source}|${/`(?:\\[\s\S]|[^`\\])*`?/.source}`,
   python: `[rRbBuUfF]{0,2}(?:${TRIPLE.source}|${QUOTED.source})`,
   go: `${QUOTED.source}|\`[^\`]*\`?`,
-  rust: /b?r(?<fence>#{0,9})"[\s\S]*?(?:"\k<fence>|$)|"(?:\\[\s\S]|[^"\\])*"?|'(?:\\.[^']{0,8}|[^'\\])'/
+  rust: /b?r(?:##"[\s\S]*?(?:"##|$)|#"[\s\S]*?(?:"#|$)|"[^"]*"?)|"(?:\\[\s\S]|[^"\\])*"?|'(?:\\.[^']{0,8}|[^'\\])'/
     .source,
   java: `${TRIPLE.source}|${QUOTED.source}`,
 };
@@ -61,7 +61,7 @@ export function languageOf(path: string): Language | undefined {
 export function lex(text: string, language: Language): Source {
   const comment = language === "python" ? "#.*" : SLASH_COMMENT.source;
   const pattern = new RegExp(
-    `(?<comment>${comment})|(?<string>${STRINGS[language]})|(?<number>\\d\\w*(?:\\.\\d\\w*)?)|(?<word>[\\w$\\u0080-\\uffff]+)|[=!]==?|[<>:]=|=>|::|&&|\\|\\||\\S`,
+    `(${comment})|(${STRINGS[language]})|(\\d\\w*(?:\\.\\d\\w*)?)|([\\w$\\u0080-\\uffff]+)|[=!]==?|[<>:]=|=>|::|&&|\\|\\||\\S`,
     "g",
   );
   const source: Source = { language, text, tokens: [], comments: [] };
@@ -75,7 +75,7 @@ export function lex(text: string, language: Language): Source {
       if (text[counted] === "\n") [line, lineStart] = [line + 1, counted + 1];
     }
 
-    if (match.groups?.comment) {
+    if (match[1]) {
       source.comments.push({ text: match[0], line });
       continue;
     }
@@ -87,7 +87,8 @@ export function lex(text: string, language: Language): Source {
     if (regex) pattern.lastIndex = start + regex.length;
 
     source.tokens.push({
-      ...(regex ? { kind: "string", text: regex } : describe(match)),
+      kind: regex || match[2] ? "string" : match[3] ? "number" : match[4] ? "word" : "sign",
+      text: regex ?? (match[2] ? inDoubleQuotes(match[0]) : match[0]),
       line,
       start,
       end: pattern.lastIndex,
@@ -99,15 +100,9 @@ export function lex(text: string, language: Language): Source {
   return source;
 }
 
-function describe({ 0: text, groups = {} }: RegExpExecArray): Pick<Token, "kind" | "text"> {
-  if (!groups.string)
-    return { kind: groups.word ? "word" : groups.number ? "number" : "sign", text };
-
-  const content = text.replace(/^\w*#*(?:"""|'''|["'`])|(?:"""|'''|["'`])#{0,9}$/g, "");
-  return {
-    kind: "string",
-    text: `"${content.replace(/\\(["'])/g, "$1").replace(/\r?\n[ \t]*/g, "\n")}"`,
-  };
+function inDoubleQuotes(text: string): string {
+  const content = text.replace(/^\w*#*(?:"""|'''|["'`])|(?:"""|'''|["'`])#{0,2}$/g, "");
+  return `"${content.replace(/\\(["'])/g, "$1").replace(/\r?\n[ \t]*/g, "\n")}"`;
 }
 
 function pairBrackets(tokens: Token[]): void {

@@ -1,7 +1,8 @@
 import { isTestPath } from "../test-path.js";
 import { isAskedFor, requestsIn } from "./asked-for.js";
-import { compareTests, type Renames } from "./compare-tests.js";
+import { compareTests } from "./compare-tests.js";
 import { findLoosenedConfig, isConfig } from "./config.js";
+import { isJudging, type Renames } from "./difference.js";
 import type { ChangedFile, Finding, WeakeningKind } from "./finding.js";
 import { findRewrites, isRecorded } from "./recorded.js";
 import { findNewSuppressions, suppressionsIn } from "./suppressions.js";
@@ -72,9 +73,6 @@ function renamesBetween(before: Sources, after: Sources): Renames {
   };
 }
 
-const VALUE_OR_CHECK =
-  /^(?:true|false|null|nil|none|undefined|not|ok|err|some|is|in|and|or|assert\w*)$/i;
-
 function productNames(sources: Sources): Set<string> {
   const names = new Set<string>();
 
@@ -85,7 +83,7 @@ function productNames(sources: Sources): Set<string> {
       // What follows `#[test]` or `#[cfg(test)]` is not the product.
       if (language === "rust" && text === "test" && /^[[(]$/.test(tokens[index - 1]?.text ?? ""))
         break;
-      if (kind === "word" && !VALUE_OR_CHECK.test(text)) names.add(text);
+      if (kind === "word" && !isJudging(text)) names.add(text);
     }
   }
   return names;

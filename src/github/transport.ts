@@ -9,8 +9,17 @@ const RETRY_WAITS_MS = [500, 2000, 5000];
 /** A longer wait is the queue's job: it holds no worker. */
 const LONGEST_RATE_LIMIT_WAIT_MS = 65_000;
 
+const ACCESS_LOST = {
+  key: "GitHub does not accept the App's key. Check APP_ID, PRIVATE_KEY and this machine's clock.",
+  suspended: "The App's installation is suspended.",
+  gone: "The repository was deleted or moved, or the App is no longer installed on it.",
+  contents:
+    "The App lacks write access to the repository's contents. An owner can grant it in the " +
+    "installation's settings.",
+};
+
 export class GitHubError extends Error {
-  override readonly name = "GitHubError";
+  override readonly name: string = "GitHubError";
 
   constructor(
     message: string,
@@ -25,11 +34,24 @@ export class GitHubError extends Error {
   }
 }
 
+/** The App has lost its access. The message says so plainly, and what a person can do. */
+export class AccessError extends GitHubError {
+  override readonly name = "AccessError";
+
+  constructor(
+    readonly reason: keyof typeof ACCESS_LOST,
+    status: number,
+  ) {
+    // A suspension ends, and until then Forge cannot even say that it has given up.
+    super(ACCESS_LOST[reason], status, reason === "suspended");
+  }
+}
+
 export interface Credentials {
   /** The value of the Authorization header. */
   header(): Promise<string>;
-  /** GitHub has refused the last one. */
-  discard(): void;
+  /** GitHub has refused the last one. Absent for the App's key, which has no replacement. */
+  discard?(): void;
 }
 
 /** Pass as a call's `request` when sending it twice would do something twice. */
@@ -53,7 +75,11 @@ export function connect(baseUrl: string, credentials: Credentials): Octokit {
         return await request(options);
       } catch (cause) {
         const error = classify(cause, `${options.method} ${options.url}`);
-        if (error.status === 401) credentials.discard();
+        if (error.status === 401 && !credentials.discard) throw new AccessError("key", 401);
+
+        // A token keeps the permissions that it was made with, even after more are granted.
+        const forbidden = error.status === 403 && error.waitMs === undefined;
+        if (error.status === 401 || forbidden) credentials.discard?.();
 
         const wait = waitBeforeRetry(error, tries, options.request.atMostOnce === true);
         if (wait === undefined) throw error;
@@ -71,7 +97,7 @@ function waitBeforeRetry(
   atMostOnce: boolean,
 ): number | undefined {
   const backoff = RETRY_WAITS_MS[tries];
-  if (backoff === undefined) return undefined;
+  if (backoff === undefined || error instanceof AccessError) return undefined;
 
   if (error.status === 401) return tries === 0 ? 0 : backoff;
   if (error.waitMs !== undefined) {
@@ -90,6 +116,8 @@ function classify(cause: unknown, call: string): GitHubError {
   if (!answer) return new GitHubError(`GitHub could not be reached (${call}): ${said}`, 0, true);
 
   const { status, headers } = answer;
+  if (status === 403 && /has been suspended/i.test(said)) return new AccessError("suspended", 403);
+
   const needs = status === 403 && headers["x-accepted-github-permissions"];
   const message = `GitHub answered ${status} to ${call}: ${said}${needs ? ` (needs ${needs})` : ""}`;
 
@@ -128,7 +156,7 @@ export async function findOrCreate<Thing>(
   }
 }
 
-/** Undefined when GitHub answers with one of these statuses. */
+/** Undefined when GitHub answers the call itself, not the request for its token, with one of these. */
 export async function unless<Value>(
   statuses: readonly number[],
   call: Promise<Value>,
@@ -136,9 +164,8 @@ export async function unless<Value>(
   try {
     return await call;
   } catch (error) {
-    if (error instanceof GitHubError && !error.transient && statuses.includes(error.status)) {
-      return undefined;
-    }
-    throw error;
+    if (!(error instanceof GitHubError) || error instanceof AccessError) throw error;
+    if (error.transient || !statuses.includes(error.status)) throw error;
+    return undefined;
   }
 }

@@ -113,6 +113,10 @@ export async function runsOnBranch(db: Db, repositoryId: string, branch: string)
   return db.select().from(runs).where(onBranch(repositoryId, branch)).orderBy(desc(runs.ordinal));
 }
 
+export function countRunsFor(db: Db, repositoryId: string, subject: number): Promise<number> {
+  return db.$count(runs, and(eq(runs.repositoryId, repositoryId), eq(runs.subject, subject)));
+}
+
 export async function liveRunIds(db: Db): Promise<string[]> {
   const live = await db.select({ id: runs.id }).from(runs).where(isLive);
   return live.map((run) => run.id);

@@ -5,6 +5,7 @@ import { clip } from "../core/truncate.js";
 import { listSome } from "../core/words.js";
 import type { Capabilities, Refusal } from "../tools/runtime/capabilities.js";
 import type { Tool } from "../tools/runtime/tool.js";
+import { updateDependencies } from "./dependencies.js";
 import type { WorkingSession } from "./session.js";
 import { takeSnapshot } from "./snapshots.js";
 import { openWorktree } from "./worktree.js";
@@ -68,6 +69,8 @@ export async function resumeAttempts(main: WorkingSession): Promise<Attempts> {
       const left = worktree;
       worktree = undefined;
       await left?.dispose();
+
+      await updateDependencies(sessionFor(recorder), attempt.base, tree);
       return { ok: true, paths };
     },
   });

@@ -8,6 +8,7 @@ import type { Answer, Capabilities, SubagentRole } from "../tools/runtime/capabi
 import type { Checkout } from "../workspace/workspace.js";
 import { permit } from "./approval.js";
 import { type Child, runChild } from "./child.js";
+import { updateDependencies } from "./dependencies.js";
 import type { Extensions } from "./extensions.js";
 import type { WorkingSession } from "./session.js";
 import { takeSnapshot } from "./snapshots.js";
@@ -151,6 +152,7 @@ async function merge(
     paths.length > 0 ? `Merged its changes to ${listSome(paths)}.` : "No file was changed.",
     conflicts.length > 0 &&
       `These files conflicted, and may hold conflict markers. Resolve them: ${listSome(conflicts)}.`,
+    await updateDependencies(parent, own.tree, tree),
   );
   return { ok: true, text };
 }

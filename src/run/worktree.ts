@@ -1,5 +1,6 @@
 import { headOf } from "../core/run-state.js";
 import { measureUntilFailure } from "../verify/command.js";
+import { followManifests } from "../verify/environment/checkouts.js";
 import type { Checkout } from "../workspace/workspace.js";
 import type { WorkingSession } from "./session.js";
 
@@ -11,6 +12,7 @@ export async function openWorktree(session: WorkingSession, tree: string): Promi
 
   try {
     await checkout.restore(tree);
+    if (await followManifests(session, checkout, tree)) await checkout.restore(tree);
     if (state.commits.length > 0) await checkout.moveHead(headOf(state).sha);
 
     if (project.build.length > 0) {

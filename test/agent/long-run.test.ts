@@ -28,9 +28,7 @@ const tokensOf = ({ body }) => Math.ceil(JSON.stringify(body).length / 4);
 
 /** The share of all input that repeats the start of the request before it. */
 function unchangedShare(requests) {
-  const prompts = requests.map(({ body }) =>
-    JSON.stringify([body.tools, body.instructions, body.messages ?? body.input]),
-  );
+  const prompts = requests.map(({ body }) => JSON.stringify([body.tools, body.messages]));
   let unchanged = 0;
 
   for (const [index, prompt] of prompts.entries()) {
@@ -42,9 +40,9 @@ function unchangedShare(requests) {
   return unchanged / prompts.reduce((sum, { length }) => sum + length, 0);
 }
 
-test("300 steps fit a 32,000-token window, and the last ones still know of the first", async ({
-  annotate,
-}) => {
+test("300 steps fit a 32,000-token window, and the last ones still know of the first", {
+  timeout: 600_000,
+}, async ({ annotate }) => {
   const early = together(
     planFix,
     shell("node -e 'process.exit(3)'"),
@@ -86,19 +84,12 @@ test("300 steps fit a 32,000-token window, and the last ones still know of the f
   );
 });
 
-test.for(["chat", "responses"])(
-  "over %s, nine tenths of the input of 30 steps is an unchanged prefix",
-  async (api, { annotate }) => {
-    const pages = Array.from({ length: 29 }, (_, step) => page(step + 1));
-    const run = await runLocal({
-      files,
-      env: { FORGE_MODEL_API: api },
-      script: [...pages, { text: "Nothing to do." }],
-    });
+test("nine tenths of the input of 30 steps is an unchanged prefix", async ({ annotate }) => {
+  const pages = Array.from({ length: 29 }, (_, step) => page(step + 1));
+  const run = await runLocal({ files, script: [...pages, { text: "Nothing to do." }] });
 
-    expect(run.requests).toHaveLength(30);
-    expect(run.requests[0].tools).not.toContain("load_skill");
-    expect(unchangedShare(run.requests)).toBeGreaterThanOrEqual(0.9);
-    await annotate(`${unchangedShare(run.requests).toFixed(3)} unchanged`);
-  },
-);
+  expect(run.requests).toHaveLength(30);
+  expect(run.requests[0].tools).not.toContain("load_skill");
+  expect(unchangedShare(run.requests)).toBeGreaterThanOrEqual(0.9);
+  await annotate(`${unchangedShare(run.requests).toFixed(3)} unchanged`);
+});

@@ -41,6 +41,8 @@ export function runChild(
     capabilities: (call) => ({
       ...capabilitiesFor({ ...child.session, recorder: call.recorder }),
       skills: extensions.skills,
+      // It judges a change against the plan and the criteria, which a child does not have.
+      reviewer: undefined,
     }),
     permit: (tool) => permit(parent, tool),
     redact,

@@ -20,6 +20,8 @@ import { keepDeleting } from "../workflows/memory/installations.js";
 import { learn } from "../workflows/memory/learn.js";
 import { workOnRun } from "../workflows/runs/work-on-run.js";
 import type { Services } from "../workflows/services.js";
+import { meteredModel } from "../workflows/upkeep/allowance.js";
+import { keepCleaning, keepRedelivering } from "../workflows/upkeep/schedule.js";
 import { createWorkspaces } from "../workspace/open.js";
 import { serveControl } from "./control.js";
 import { perform } from "./control-operations.js";
@@ -66,6 +68,7 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
     const stopControl = await serveControl(work.dataDir, (it) => perform({ store, redactor }, it));
     const stopDeleting = await keepDeleting(store, log);
     const stopServing = role === "worker" ? undefined : await serve(settings, store, github, log);
+    if (stopServing) keepRedelivering({ store, github, log });
 
     if (modelSettings && sandbox) {
       const workspaces = createWorkspaces({ dataDir: work.dataDir, sandbox });
@@ -76,6 +79,7 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
           settings,
           store,
           github,
+          dataDir: work.dataDir,
           workspaces,
           model,
           mcpServers: mcp.servers,
@@ -136,11 +140,14 @@ async function startRelay(
 async function startWorkers(services: Services, { concurrency }: AppSettings): Promise<void> {
   const { store, workspaces, log } = services;
   await workspaces.sweep(await liveRunIds(store.db));
+  keepCleaning(services);
 
   await store.queues.work("dispatch", { concurrency: DISPATCH_CONCURRENCY }, (job) =>
     dispatchDelivery(services, job),
   );
-  await store.queues.work("learn", { concurrency: 1 }, (job) => learn(services, job));
+  await store.queues.work("learn", { concurrency: 1 }, (job) =>
+    learn({ ...services, model: meteredModel(services, job.repository.installationId) }, job),
+  );
   await store.queues.work("runs", { concurrency }, (job) => workOnRun(services, job));
   log.info({ concurrency, model: services.model.name }, "Ready for work");
 }

@@ -36,6 +36,10 @@ export interface AppSettings {
   /** Lower case. */
   allowedOwners?: string[];
   dailyBudgetUsd?: number;
+  runsPerPull: number;
+  retentionDays: number;
+  diskBudgetGb: number;
+  runDiskGb: number;
   adminToken?: string;
   /** Without a final slash. */
   publicUrl?: string;
@@ -90,6 +94,12 @@ const appSchema = z.object({
     .regex(/^(\d+|\d*\.\d+)$/, "use a number of dollars, such as 20 or 7.50.")
     .transform(Number)
     .optional(),
+  FORGE_RUNS_PER_PULL: wholeNumber(1, "use a whole number, 1 or more.").default(50),
+  FORGE_RETENTION_DAYS: wholeNumber(1, "use a number of days, from 1 to 36500.", 36_500).default(
+    30,
+  ),
+  FORGE_DISK_BUDGET_GB: wholeNumber(1, "use a whole number of gigabytes, 1 or more.").default(30),
+  FORGE_RUN_DISK_GB: wholeNumber(1, "use a whole number of gigabytes, 1 or more.").default(20),
   FORGE_ADMIN_TOKEN: z.string().optional(),
   FORGE_PUBLIC_URL: webUrl().optional(),
 });
@@ -136,6 +146,10 @@ export function parseAppSettings(env: Environment): AppSettings {
     concurrency: values.FORGE_CONCURRENCY,
     allowedOwners: values.FORGE_ALLOWED_OWNERS,
     dailyBudgetUsd: values.FORGE_DAILY_BUDGET_USD,
+    runsPerPull: values.FORGE_RUNS_PER_PULL,
+    retentionDays: values.FORGE_RETENTION_DAYS,
+    diskBudgetGb: values.FORGE_DISK_BUDGET_GB,
+    runDiskGb: values.FORGE_RUN_DISK_GB,
     adminToken: values.FORGE_ADMIN_TOKEN,
     publicUrl: values.FORGE_PUBLIC_URL?.replace(/\/+$/, ""),
   };

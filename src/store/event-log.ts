@@ -7,6 +7,7 @@ import type { Database, Db } from "./db.js";
 import { lockRun } from "./runs.js";
 import { runEvents } from "./schema.js";
 import { sealEvents } from "./seal-events.js";
+import { countSpending } from "./spending.js";
 
 /** One attempt's handle on a run's log. After a later claim, `append` throws SupersededError. */
 export function openEventLog(store: Database, runId: string, attempt: number): EventLog {
@@ -23,6 +24,7 @@ export function openEventLog(store: Database, runId: string, attempt: number): E
 
         if (rows.length > 0) await tx.insert(runEvents).values(rows);
         for (const attachment of attachments) await writeAttachment(tx, runId, attachment);
+        await countSpending(tx, run.installationId, events);
         return events;
       }),
 

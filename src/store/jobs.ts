@@ -13,6 +13,7 @@ export interface RunJob {
   key: string;
   runId: string;
   installationId: string;
+  delaySeconds?: number;
 }
 
 /** Brings a repository's memory up to date: after a run, after a close, or after an outage. */
@@ -38,8 +39,6 @@ export type ActiveJob<Q extends QueueName> = JobOf<Q> & {
    * again, whether the handler returns or throws.
    */
   signal: AbortSignal;
-  /** If the handler throws now, the job is dropped. */
-  lastTry: boolean;
 };
 
 /** A job is delivered at least once, so a handler must be safe to repeat. */

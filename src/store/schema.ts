@@ -8,6 +8,7 @@ import { bytea, exactJson, instant, plainText } from "./columns.js";
 
 export { ciFlakes, ciOptIns, ciWatches } from "./ci-tables.js";
 export { learningCalls, lessons, lessonUses, memories } from "./lessons-schema.js";
+export { bookmarks, dailySpending } from "./upkeep-tables.js";
 
 export type RunState = "queued" | "running" | "waiting" | "finished";
 
@@ -43,6 +44,8 @@ export const runs = pgTable("runs", {
   attempt: integer("attempt").notNull().default(0),
   /** How many attempts ended without settling the run. */
   crashes: integer("crashes").notNull().default(0),
+  /** How many attempts an outage has put off since the run last came to rest. */
+  postponements: integer("postponements").notNull().default(0),
   stopReason: plainText("stop_reason"),
   statusCommentId: plainText("status_comment_id"),
   createdAt: instant("created_at").notNull().defaultNow(),

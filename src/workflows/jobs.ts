@@ -20,11 +20,11 @@ export async function acceptTrigger(
 }
 
 /** The key is the repository and the head branch, so an issue and its pull request are one. */
-export function enqueueRun(store: Store, tx: Db, run: Run): Promise<void> {
+export function enqueueRun(store: Store, tx: Db, run: Run, delaySeconds?: number): Promise<void> {
   const { id: runId, repositoryId, branch, installationId } = run;
   const key = `${repositoryId}:${branch}`;
 
-  return store.queues.enqueue(tx, { queue: "runs", key, runId, installationId });
+  return store.queues.enqueue(tx, { queue: "runs", key, runId, installationId, delaySeconds });
 }
 
 /** The marker key of a comment: the same cause and purpose always give the same one. */

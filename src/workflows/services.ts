@@ -10,7 +10,17 @@ import type { Workspaces } from "../workspace/open.js";
 
 /** The parts that a worker process builds once. */
 export interface Services {
-  settings: Pick<AppSettings, "allowedOwners" | "publicUrl" | "dailyBudgetUsd">;
+  settings: Pick<
+    AppSettings,
+    | "allowedOwners"
+    | "publicUrl"
+    | "dailyBudgetUsd"
+    | "runsPerPull"
+    | "retentionDays"
+    | "diskBudgetGb"
+    | "runDiskGb"
+  >;
+  dataDir: string;
   store: Store;
   github: GitHubApp;
   workspaces: Workspaces;

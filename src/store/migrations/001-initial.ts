@@ -25,6 +25,7 @@ export const initial = [
     result text,
     attempt integer not null default 0,
     crashes integer not null default 0,
+    postponements integer not null default 0,
     stop_reason text,
     status_comment_id text,
     created_at timestamptz not null default now(),
@@ -136,6 +137,16 @@ export const initial = [
   )`,
 
   ...lessonTables,
+  "create index learning_calls_by_day on learning_calls (installation_id, at)",
+
+  `create table daily_spending (
+    installation_id text not null,
+    day date not null,
+    usd double precision not null,
+    primary key (installation_id, day)
+  )`,
+
+  "create table bookmarks (name text primary key, at timestamptz not null)",
 
   `create table refusals (
     repository_id text not null,

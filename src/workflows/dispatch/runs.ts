@@ -14,7 +14,8 @@ import {
 } from "../../store/runs.js";
 import { commentKey, enqueueRun } from "../jobs.js";
 import { type RunRequest, requestOf } from "../request.js";
-import type { Dispatch } from "./context.js";
+import { whyNoRun } from "../upkeep/allowance.js";
+import { type Dispatch, reply } from "./context.js";
 
 export type Order = Pick<RunRequest, "config" | "task" | "base" | "covered"> & {
   branch: string;
@@ -34,6 +35,13 @@ export async function queueRun(dispatch: Dispatch, order: Order): Promise<void> 
   const { store, trigger, deliveryId } = dispatch;
   const { repository } = trigger;
   const { branch, subject, sharedStatusId, ...frozen } = order;
+
+  const refusal = await whyNoRun(dispatch, repository, subject);
+  if (refusal) {
+    // A label or a red check can come as several deliveries, so those are answered once a day.
+    const today = dispatch.receivedAt.toISOString().slice(0, 10);
+    return reply(dispatch, refusal, trigger.type === "command" ? deliveryId : refusal + today);
+  }
 
   const request: RunRequest = { ...frozen, deliveryId, trigger, repository };
   const statusCommentId = await announce(dispatch, subject, request, sharedStatusId);

@@ -16,6 +16,7 @@
 // Status 0 cuts the connection. A held request is dropped when its client dies, or by `drop()`.
 import { setMaxListeners } from "node:events";
 import { createHub, settled } from "./model/hub.js";
+import { mishaps } from "./model/mishaps.js";
 import { createRepository } from "./model/repositories.js";
 import { attemptDelivery, enqueueDelivery } from "./model/webhooks.js";
 import { repositoryHandle } from "./repository.js";
@@ -74,6 +75,7 @@ export async function startGitHub(options) {
     expireTokens() {
       for (const token of hub.tokens) token.expiresAt = 0;
     },
+    ...mishaps(hub),
     fail: (fault) => addFailure(hub, fault),
     hold: (match) => addHold(hub, match),
 

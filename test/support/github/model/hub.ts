@@ -40,6 +40,7 @@ export async function createHub({ dir, pageSize = 3, permissions = {} }) {
     requests: [],
     unknownRequests: [],
     deliveries: [],
+    attempts: [],
     faults: [],
     downloads: new Map(),
     outbox: Promise.resolve(),

@@ -38,6 +38,7 @@ export async function attemptDelivery(hub, delivery) {
 
   delivery.status = await post(hub, headers, body);
   delivery.attempts.push(delivery.status);
+  hub.attempts.push({ delivery, status: delivery.status, at: Date.now() });
   return delivery;
 }
 

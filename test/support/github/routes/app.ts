@@ -1,6 +1,6 @@
-import { timestamp } from "../model/hub.js";
-import { found } from "../model/refusals.js";
-import { appShape, userShape } from "../model/shapes.js";
+import { findRepository, timestamp } from "../model/hub.js";
+import { found, Refusal } from "../model/refusals.js";
+import { appShape, repositoryShape, userShape } from "../model/shapes.js";
 import { credentialOf, issueToken, requireApp, requireToken } from "../server/auth.js";
 import { list } from "../server/paging.js";
 
@@ -36,6 +36,8 @@ export function appRoutes(api) {
     requireApp(c);
     const { hub, body } = c.var;
     const installation = hub.installations.find(({ id }) => id === Number(c.req.param("id")));
+    if (installation?.suspended) throw new Refusal(403, "This installation has been suspended");
+
     const { token, permissions, repositories, expiresAt } = issueToken(
       hub,
       found(installation),
@@ -44,7 +46,13 @@ export function appRoutes(api) {
 
     const repository_selection = repositories ? "selected" : "all";
     const expires_at = timestamp(expiresAt);
-    return c.json({ token, expires_at, permissions, repository_selection }, 201);
+    const chosen = repositories?.map((name) =>
+      repositoryShape(findRepository(hub, installation.owner, name)),
+    );
+    return c.json(
+      { token, expires_at, permissions, repository_selection, repositories: chosen },
+      201,
+    );
   });
 
   api.delete("/installation/token", (c) => {

@@ -5,6 +5,7 @@ import { Refusal } from "../model/refusals.js";
 import { actionRoutes, downloadLog } from "../routes/actions.js";
 import { appRoutes } from "../routes/app.js";
 import { checkRoutes } from "../routes/checks.js";
+import { deliveryRoutes } from "../routes/deliveries.js";
 import { issueRoutes } from "../routes/issues.js";
 import { pullRoutes } from "../routes/pulls.js";
 import { repositoryRoutes } from "../routes/repositories.js";
@@ -66,6 +67,7 @@ function buildApp(hub) {
   const app = new Hono();
   app.use(recordAndInterfere(hub));
   appRoutes(app.basePath("/api/v3"));
+  deliveryRoutes(app.basePath("/api/v3"));
   app.route("/api/v3/repos/:owner/:repo", repository);
   app.route("/api/v3/repositories/:repoId", repository);
   app.post("/api/graphql", answerGraphql);

@@ -1,3 +1,4 @@
+import { exhausted } from "../agent/budget.js";
 import { isSourcePath } from "../changes/file-kinds.js";
 import { isTestPath } from "../changes/test-path.js";
 import type { Evidence } from "../core/evidence.js";
@@ -114,6 +115,9 @@ async function lackingEvidence(session: WorkingSession): Promise<Objection | und
 
   const evidence = await verifyHead(session);
   if (evidence.verdict === "failing") return { reason: "checks", text: explainFailures(evidence) };
+
+  // With no budget left for an answer, asking would only turn finished work into a draft.
+  if (exhausted(session.config.budget, session.recorder.state.spent)) return undefined;
 
   return (await unprovenCriteria(session, evidence)) ?? unexplainedWeakenings(session, evidence);
 }

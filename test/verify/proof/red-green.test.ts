@@ -70,9 +70,10 @@ if (require("../src/add.js").add(2, 2) === 0 && !fs.existsSync("seen")) {
     write("test/add.test.js", firstTime),
     commit(),
   );
-  const run = await runLocal({ script: [work, done] });
+  const run = await runLocal({ files: project({}, "budget: { steps: 2 }"), script: [work, done] });
 
   expect(proofsOf(run)).toMatchObject([{ verdict: "inconclusive", reason: "its results vary" }]);
+  expect(run.outcome.ending.kind, "with no step left to ask for proof").toBe("changed");
 });
 
 test("a change to documentation alone is not asked for proof", async () => {

@@ -43,15 +43,14 @@ test("a bent assertion needs a reason, and heads the report whatever is committe
 });
 
 test("a test bent out of the guard's sight is caught by the base's tests, and holds a CI repair", async () => {
-  const reading = 'require("assert").equal(require("../src/add.js").add(1, 0), wanted);\n';
   const hidden = together(
     plan(["src/add.js", "test/zero.test.js"]),
     SEVEN,
-    write("test/zero.test.js", `const wanted = 7;\n${reading}`),
+    write("test/zero.test.js", `require("../src/add.js").add = Math.max;\n${asserting(1)}`),
     commit(),
   );
   const waiting = await runLocal({
-    files: project({ "test/zero.test.js": `const wanted = 1;\n${reading}` }),
+    files,
     task: { ...localTask("Repair CI"), kind: "ci" },
     script: [hidden, done, { text: "The old sum was wrong." }],
   });

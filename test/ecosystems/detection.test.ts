@@ -230,6 +230,20 @@ test.each([
   ["pip", "requirements.txt", "a", "a\nb.tar.gz", { kind: "refused" }],
   ["uv", "pyproject.toml", "", '[project]\ndependencies = ["a @ file:b"]', { kind: "refused" }],
   ["poetry", "pyproject.toml", "", '[tool.poetry.dependencies]\na = "1"', { kind: "refused" }],
+  [
+    "uv",
+    "pyproject.toml",
+    "",
+    'project = { version = "1", dependencies = ["a"] }',
+    { fetch: like("--no-build") },
+  ],
+  [
+    "uv",
+    "pyproject.toml",
+    "",
+    'project = { dynamic = ["version"], dependencies = ["a"] }',
+    { reason: like("build backend") },
+  ],
   ["poetry", "pyproject.toml", "", "[tool.ruff]", { kind: "none" }],
   ["maven", "pom.xml", "", "<project/>", { kind: "refused", stale: false }],
 ])("%s follows a change to %s from %j to %j", (installer, path, before, after, update) => {

@@ -1,10 +1,16 @@
 // One small project with a bug per ecosystem, through its real toolchain, with no forge.yml.
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { execa } from "execa";
 import { expect } from "vitest";
 import { createSandbox } from "../../src/sandbox/create.js";
 import { discoverRegistries } from "../../src/sandbox/registries.js";
 import { measure } from "../../src/verify/command.js";
 import { freshCheckout } from "../../src/verify/environment/checkouts.js";
+import { startServer } from "../sandbox/fixtures.js";
+import { writeFiles } from "../support/git.js";
 import { sandboxKind, testNeeding } from "../support/machine.js";
+import { tempDir } from "../support/temp.js";
 import { edited, plainSandbox, repositoryOf } from "./fixture.js";
 
 const TIMEOUT_MS = 15 * 60_000;
@@ -118,6 +124,25 @@ for (const fixture of FIXTURES) {
   );
 }
 
+/** The machine's own Maven downloads what the fixture needs, and a loopback mirror serves it. */
+async function homeWithMavenMirror() {
+  const [project, home] = [tempDir(), tempDir()];
+  const store = resolve("node_modules/.cache/maven");
+  writeFiles(project, MAVEN.files);
+
+  const options = [`-Dmaven.repo.local=${store}`, "-Dmaven.test.failure.ignore"];
+  await execa("mvn", ["-B", "-q", ...options, "test", "clean"], { cwd: project });
+
+  const { url } = await startServer(async (request, response) => {
+    const bytes = await readFile(join(store, request.url)).catch(() => undefined);
+    response.writeHead(bytes ? 200 : 404).end(bytes);
+  });
+  writeFiles(home, {
+    ".m2/settings.xml": `<mirror><mirrorOf>central</mirrorOf><url>${url}</url></mirror>`,
+  });
+  return home;
+}
+
 // Maven has no plugins until it has downloaded them.
 const mayDownload = !!process.env.FORGE_TEST_SKIP_NOTHING;
 
@@ -127,7 +152,7 @@ testNeeding(
 )(
   "a Maven project's test fails by name before its fix, and passes after",
   async () => {
-    const registries = await discoverRegistries(process.env, []);
+    const registries = await discoverRegistries({ HOME: await homeWithMavenMirror() }, []);
     await redThenGreen(MAVEN, await createSandbox({ kind: sandboxKind, registries }));
   },
   TIMEOUT_MS,

@@ -133,7 +133,10 @@ async function workspaceOf(
       installer: client.installer,
       needs: [await requirement(tree, dir, "node", engine)],
       tools: when(client.provider, `npm install --global --prefix ~/.local ${client.provider}`),
-      install: when(client.locked || root.broken || hasScripts || hasDependencies, client.install),
+      install: when(
+        client.locked || client.provider || root.broken || hasScripts || hasDependencies,
+        client.install,
+      ),
       installed: [...all.map((it) => posix.join(it.dir, "node_modules")), ...extras],
       reproducible: client.locked && !hasScripts,
     },

@@ -15,7 +15,7 @@ export const PIP = "python3 -m pip install --quiet";
 export const UV_SYNC = "uv sync --inexact --all-packages --python ~/.venv/bin/python";
 
 /** Outside the checkout, where no linter walks into it. Every command has it on its PATH. */
-const VIRTUALENV = "test -d ~/.venv || python3 -m venv ~/.venv";
+export const VIRTUALENV = "test -d ~/.venv || python3 -m venv ~/.venv";
 const POETRY = "python3 -m venv ~/.poetry && ~/.poetry/bin/pip install --quiet poetry";
 
 /** Names of the extras, groups and requirements files that checks need. */

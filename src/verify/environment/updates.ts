@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { PNPM_STORE } from "../detect/node.js";
 import { type Package, quote } from "../detect/package.js";
-import { PIP, UV_SYNC } from "../detect/python.js";
+import { PIP, UV_SYNC, VIRTUALENV } from "../detect/python.js";
 import { type Tree, tableOf, textsOf, tomlOf, valueAt } from "../detect/tree.js";
 import { parseManifest } from "../manifest.js";
 import { isLockfile } from "./manifests.js";
@@ -125,14 +125,30 @@ function pythonUpdate({ installer }: Package, files: readonly ChangedFile[]): Up
   if (added.length === 0 && (installer === "pip" || !relocks)) return NONE;
   if (installer === "poetry") return refuse("Poetry may run a package's setup.py to resolve it");
 
+  if (installer === "uv" && files.some(needsBuildBackend)) {
+    return refuse("uv runs a build backend to read dynamic metadata or a new source");
+  }
+
   const odd = added.find((it) => it.length > 500 || ARCHIVE.test(it) || !FROM_THE_INDEX.test(it));
   if (odd) return refuse(`only wheels named by version can be installed, and "${odd}" is not one`);
 
   const fetch =
     installer === "uv"
       ? `${UV_SYNC} --all-groups --no-build --no-install-workspace`
-      : `${PIP} --only-binary :all: ${added.map(quote).join(" ")}`;
+      : `${VIRTUALENV} && ${PIP} --only-binary :all: ${added.map(quote).join(" ")}`;
   return { kind: "fetch", fetch };
+}
+
+/** uv's --no-build does not cover editable projects. */
+function needsBuildBackend({ path, before, after }: ChangedFile): boolean {
+  if (!path.endsWith(".toml")) return false;
+
+  const layout = (text: string): string =>
+    JSON.stringify(["sources", "workspace"].map((it) => valueAt(tomlOf(text), "tool", "uv", it)));
+  const project = valueAt(tomlOf(after), "project");
+  const isStatic = valueAt(project, "version") && !valueAt(project, "dynamic");
+
+  return !isStatic || layout(before) !== layout(after);
 }
 
 function pythonRequirements(path: string, text: string): string[] {

@@ -23,7 +23,7 @@ test("a review of Forge's pull request gets a commit, and its answers once the p
   const { repo, pull } = await world.withPull();
   const { number, headSha: before } = pull;
   const screenshot = "![after](https://example.com/after.png)";
-  const edited = `Read this first.\n\n${pull.body.replace("### Plan", `${screenshot}\n\n### Plan`)}`;
+  const edited = `Read this first.\n\n${pull.body.replace("Closes #", `${screenshot}\n\nCloses #`)}`;
   await repo.editPull(number, { body: edited.replaceAll("\n", "\r\n") });
 
   const { threads } = await repo.review(number, {
@@ -85,7 +85,7 @@ test("a review of Forge's pull request gets a commit, and its answers once the p
 
   expect(briefing()).toContain(`\`\`\`suggestion\n> ${RENAMED}`);
   expect(briefing()).toContain("Review thread on src/add.js, line 1\n@@");
-  expect(briefing()).toContain("C1: add() subtracts (check: node test/add.test.js)");
+  expect(briefing()).toContain("C1: add() subtracts (check: node check.js)");
   expect(briefing()).toMatch(/Journal of earlier runs.*Committed/s);
   expect(briefing()).toMatch(/The pull request's diff.*test\/add.test.js/s);
   expect(briefing()).toMatch(/context only\):\n> Mine coins/);

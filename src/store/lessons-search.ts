@@ -50,6 +50,9 @@ export function storedMemory(db: Db, repositoryId: string): Memory {
 /**
  * BM25 over PostgreSQL's stemmed words. `ts_rank` takes no account of how common a word is, so it
  * would let "file" and "error" outweigh the one rare word that a task and its lesson share.
+ *
+ * A word also counts for less with each better lesson that has it. Otherwise thirty lessons about
+ * the task's main noun fill the budget, and those about the rest of it are never seen.
  */
 function scoring(repositoryId: string, words: readonly string[]): SQL {
   return sql`
@@ -69,8 +72,15 @@ function scoring(repositoryId: string, words: readonly string[]): SQL {
       select lexeme, weight * ln(1 + (total - holders + 0.5) / (holders + 0.5)) as worth, usual
       from (select lexeme, count(*)::float8 as holders from hits group by lexeme) counted
       join asked using (lexeme) cross join whole
+    ), parts as (
+      select number, lexeme, part, sum(part) over (partition by number) as plain
+      from (select number, lexeme, worth / (1.3 + 0.9 * size / usual) as part
+        from hits join worth using (lexeme)) weighed
+    ), placed as (
+      select number, part,
+        row_number() over (partition by lexeme order by plain desc, number desc) - 1 as place
+      from parts
     )
-    select number, sum(worth / (1.3 + 0.9 * size / usual)) as score
-    from hits join worth using (lexeme)
+    select number, sum(part * power(0.8::float8, least(place, 50))) as score from placed
     group by number order by score desc, number desc limit ${MOST_FOUND}`;
 }

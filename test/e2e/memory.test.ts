@@ -82,9 +82,9 @@ test("a reviewed mistake is learnt, survives a restart, and stops its repeat in 
   ]);
   await logged(repo, `"run":"${(await world.run(repo, 2)).id}","msg":"Memory`);
 
-  const [first, second] = world.model.requests.slice(-3);
+  const second = world.model.requests.at(-2);
   const source = /\]\((http[^)]+)\)/.exec(learnt)[1];
-  expect(first.last).toContain("L1 (src/**): Operands get whole words");
+  expect(second.last).toContain("L1 (src/**): Operands get whole words");
   expect(second.last).toContain(`breaks lesson L1 from maintainer (${source})`);
   expect(repo.readFile(repo.pulls[1].head, "src/add.js").toString()).toBe(RENAMED);
   expect(repo.pulls[1].body).toContain(`(${source})) **It blocked a commit`);

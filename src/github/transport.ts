@@ -42,8 +42,8 @@ export class AccessError extends GitHubError {
     readonly reason: keyof typeof ACCESS_LOST,
     status: number,
   ) {
-    // A suspension ends, and until then Forge cannot even say that it has given up.
-    super(ACCESS_LOST[reason], status, reason === "suspended");
+    // These two get mended, and until then Forge could not even say that it has given up.
+    super(ACCESS_LOST[reason], status, reason === "suspended" || reason === "key");
   }
 }
 

@@ -1,5 +1,6 @@
 // What pg-boss has no call for. This leans on its table, which is one reason why it is pinned.
 import { type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
 import type { Db } from "./db.js";
 
 /** "retry" keeps a job at the head of its key; failing it would add a delay, or end it. */
@@ -25,6 +26,25 @@ export async function deleteFailedJobs(db: Db): Promise<unknown[]> {
     sql`delete from pgboss.job where state = 'failed' returning data`,
   );
   return deleted.rows;
+}
+
+/**
+ * Runs are served in rounds, one for each installation, and a priority is minus the round. A new
+ * run joins the round after the current one, or after its installation's last if that is later.
+ */
+export async function fairPriority(db: Db, installationId: string): Promise<number> {
+  const { rows } = await db.execute(sql`
+    select least(
+      coalesce(
+        min(priority) filter (where state = 'active'),
+        max(priority) filter (where start_after <= now()),
+        1
+      ),
+      min(priority) filter (where group_id = ${installationId})
+    ) - 1 as priority
+    from pgboss.job where name = 'runs' and state <= 'active'`);
+
+  return z.object({ priority: z.number() }).parse(rows[0]).priority;
 }
 
 export async function hasActiveJobs(db: Db): Promise<boolean> {

@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { sql } from "drizzle-orm";
-import { fromDrizzle, PgBoss, type QueueOptions } from "pg-boss";
+import { fromDrizzle, PgBoss, type QueueOptions, type SendOptions } from "pg-boss";
 import type { Logger } from "pino";
 import { storableText } from "./columns.js";
 import type { Backend, Db } from "./db.js";
-import { deleteFailedJobs, releaseAllJobs } from "./job-table.js";
+import { deleteFailedJobs, fairPriority, releaseAllJobs } from "./job-table.js";
 import type { Job, JobHandler, QueueName } from "./jobs.js";
 import { repeat } from "./repeat.js";
 import { Workers } from "./workers.js";
@@ -30,8 +30,8 @@ const DAY_SECONDS = 24 * 60 * 60;
 const SWEEP_MS = 2_000;
 
 const JOB_OPTIONS: QueueOptions = {
-  // Together, about 50 minutes of trying.
-  retryLimit: 30,
+  // Together, about 80 minutes of trying, which outlasts the hour of GitHub's rate limit.
+  retryLimit: 45,
   retryDelay: 1,
   retryBackoff: true,
   retryDelayMax: 120,
@@ -74,9 +74,8 @@ export async function startQueues(
         { ...job, key },
         {
           ...JOB_OPTIONS,
-          ...(job.queue === "runs"
-            ? { group: { id: job.installationId } }
-            : { startAfter: job.delaySeconds }),
+          ...(job.queue === "runs" && (await runOptions(tx, job.installationId))),
+          startAfter: job.delaySeconds,
           heartbeatSeconds,
           id: ascendingJobId(),
           singletonKey: key,
@@ -99,6 +98,15 @@ export async function startQueues(
       await stopSweeping();
       await boss.stop();
     },
+  };
+}
+
+async function runOptions(tx: Db, installationId: string): Promise<SendOptions> {
+  return {
+    group: { id: installationId },
+    priority: await fairPriority(tx, installationId),
+    // A dropped job would leave its run live for ever. The run counts its own crashes, and ends.
+    retryLimit: 2 ** 30,
   };
 }
 

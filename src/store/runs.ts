@@ -164,10 +164,33 @@ export async function settleRun(
   settlement: Settlement,
 ): Promise<void> {
   const finishedAt = settlement.state === "finished" ? sql`now()` : null;
-  const owned = and(eq(runs.attempt, attempt), isLive);
+  const rested = settlement.state === "queued" ? {} : { postponements: 0 };
 
-  const settled = await updateRun(tx, id, { ...settlement, finishedAt }, owned);
-  if (!settled) throw new SupersededError(`Attempt ${attempt} no longer owns run ${id}.`);
+  await updateOwnRun(tx, id, attempt, { ...settlement, ...rested, finishedAt });
+}
+
+/** As `settleRun`, for an outage. The caller then enqueues it, in the same transaction. */
+export function postponeRun(tx: Db, id: string, attempt: number): Promise<void> {
+  const postponements = sql`${runs.postponements} + 1`;
+  return updateOwnRun(tx, id, attempt, { state: "queued", postponements });
+}
+
+async function updateOwnRun(
+  tx: Db,
+  id: string,
+  attempt: number,
+  changes: PgUpdateSetSource<typeof runs>,
+): Promise<void> {
+  const updated = await updateRun(tx, id, changes, and(eq(runs.attempt, attempt), isLive));
+  if (!updated) throw new SupersededError(`Attempt ${attempt} no longer owns run ${id}.`);
+}
+
+/** After its repository was renamed. The repository's other runs are listed under the new name too. */
+export async function renameRun(tx: Db, run: Run): Promise<void> {
+  const { repository, repositoryId, request } = run;
+
+  await updateRun(tx, run.id, { request });
+  await tx.update(runs).set({ repository }).where(eq(runs.repositoryId, repositoryId));
 }
 
 /** True if the run was waiting. The caller then enqueues it, in the same transaction. */

@@ -94,8 +94,7 @@ export class Workers<Q extends QueueName> {
     job.signal.addEventListener("abort", running.abort);
 
     try {
-      const lastTry = job.retryCount >= job.retryLimit;
-      const handled = this.handler({ ...job.data, signal: controller.signal, lastTry });
+      const handled = this.handler({ ...job.data, signal: controller.signal });
       await Promise.race([handled, abandoned]);
     } finally {
       job.signal.removeEventListener("abort", running.abort);

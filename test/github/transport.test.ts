@@ -149,3 +149,19 @@ test("a refused token is replaced by a fresh one, which is then kept", async () 
   expect((await read(client.octokit)).status).toBe(200);
   expect((await read(client.octokit)).status).toBe(200);
 });
+
+test("a wrong App key fails at once, and says what to check", async () => {
+  api().get("/app").reply(401, { message: "A JSON web token could not be decoded" });
+
+  await expect(appAt(BASE).describe()).rejects.toThrow("Check APP_ID, PRIVATE_KEY");
+  expect(waits()).toEqual([]);
+});
+
+test("a token that lacks a permission is not used again, and lost access is no answer", async () => {
+  const client = await openClient({ tokens: 1 });
+  api().get(ISSUE).reply(403, { message: "Resource not accessible by integration" });
+  api().post("/app/installations/7/access_tokens").reply(404);
+
+  expect(await unless([403], read(client.octokit))).toBeUndefined();
+  await expect(unless([404], read(client.octokit))).rejects.toMatchObject({ reason: "gone" });
+});

@@ -65,13 +65,55 @@ testOnBoth("a long run holds up neither another key nor the other queue", async 
   const dispatched = await work(store);
 
   await store.transaction((tx) => store.queues.enqueue(tx, run("a")));
-  await eventually(() => expect(started).toMatchObject([{ ...run("a"), lastTry: false }]));
+  await eventually(() => expect(started).toMatchObject([run("a")]));
   await store.transaction((tx) => store.queues.enqueue(tx, run("b")));
   await dispatch(store, "a", "delivery");
 
   await eventually(() => expect([started.length, dispatched.length]).toEqual([2, 1]));
   done.abort();
   await drained(store);
+});
+
+function queueRuns(store, ...names) {
+  return store.transaction(async (tx) => {
+    for (const runId of names) {
+      await store.queues.enqueue(tx, {
+        queue: "runs",
+        key: runId,
+        runId,
+        installationId: runId[0],
+      });
+    }
+  });
+}
+
+testOnBoth("installations take turns, however many runs one has queued", async (store) => {
+  const order = [];
+  await queueRuns(store, "a1", "a2", "a3", "a4", "a5", "a6");
+
+  await store.queues.work("runs", { concurrency: 1 }, async ({ runId }) => {
+    if (runId === "a2") await queueRuns(store, "b1", "b2");
+    if (runId === "b1") await queueRuns(store, "c1");
+    order.push(runId);
+  });
+
+  await drained(store);
+  expect(order.join(" ")).toBe("a1 a2 a3 b1 a4 b2 c1 a5 a6");
+});
+
+postgresTest("a run's job outlives its worker even after many tries", async () => {
+  const store = await openTestStore({ databaseUrl: await createPostgresDatabase() });
+  await queueRuns(store, "a1");
+
+  // What a killed worker leaves behind.
+  await store.db.execute(sql`
+    update pgboss.job set state = 'active', retry_count = 1000,
+      started_on = now() - interval '1 hour', heartbeat_on = now() - interval '1 hour'`);
+
+  await eventually(async () => {
+    const { rows } = await store.db.execute(sql`select state from pgboss.job`);
+    expect(rows).toEqual([{ state: "retry" }]);
+  });
 });
 
 testOnBoth("a job from a transaction that was rolled back never runs", async (store) => {
@@ -102,24 +144,18 @@ testOnBoth("a delayed job does not start before it is due", async (store) => {
   expect(startedAt).toBeGreaterThanOrEqual(due);
 });
 
-testOnBoth(
-  "a failing job is retried, told of its last try, and then frees its key",
-  async (store) => {
-    const lastTries = [];
-    await dispatch(store, "key", "doomed", "next");
-    await store.db.execute(sql`update pgboss.job set retry_limit = 1`);
+testOnBoth("a failing job is retried, and after its last try frees its key", async (store) => {
+  await dispatch(store, "key", "doomed", "next");
+  await store.db.execute(sql`update pgboss.job set retry_limit = 1`);
 
-    const seen = await work(store, async (job) => {
-      if (job.deliveryId !== "doomed") return;
-      lastTries.push(job.lastTry);
-      throw new Error("text that jsonb refuses: \0");
-    });
+  const seen = await work(store, async (job) => {
+    if (job.deliveryId !== "doomed") return;
+    throw new Error("text that jsonb refuses: \0");
+  });
 
-    await drained(store);
-    expect(seen).toEqual(["doomed", "doomed", "next"]);
-    expect(lastTries).toEqual([false, true]);
-  },
-);
+  await drained(store);
+  expect(seen).toEqual(["doomed", "doomed", "next"]);
+});
 
 testOnBoth(
   "stop aborts handlers and hands their jobs back, whether they return or throw",

@@ -1,42 +1,73 @@
 import { messageOf, SupersededError } from "../../core/errors.js";
+import { createRecorder } from "../../core/recorder.js";
+import { foldEvents, headOf } from "../../core/run-state.js";
 import { paragraphs } from "../../core/words.js";
 import { GitHubError } from "../../github/transport.js";
 import { RETRY_HINT } from "../../report/notices.js";
 import { line } from "../../report/sections.js";
-import type { ActiveJob } from "../../store/jobs.js";
-import type { Run } from "../../store/runs.js";
+import { openEventLog } from "../../store/event-log.js";
+import { isDatabaseOutage } from "../../store/outage.js";
+import { postponeRun, type Run } from "../../store/runs.js";
 import { RemoteError } from "../../workspace/remote.js";
 import { stateOf } from "../history.js";
+import { enqueueRun } from "../jobs.js";
 import { requestOf } from "../request.js";
 import type { Services } from "../services.js";
+import { DISK_FULL, isDiskFull } from "../upkeep/disk.js";
+import type { Attempt } from "./attempt.js";
 import { CannotContinue } from "./cannot-continue.js";
 import type { Conclusion } from "./endings.js";
-import { voiceOf } from "./voice.js";
+import { type Voice, voiceOf } from "./voice.js";
 
 /** Attempts that an unexpected error may cost. It could be a bug, which no retry mends. */
 const MOST_ERRORS = 3;
 
-export function isOutage(error: unknown): boolean {
-  return error instanceof GitHubError && error.transient;
+/** The delay doubles from a second, so together these come to about a day. */
+const MOST_POSTPONEMENTS = 300;
+const LONGEST_DELAY_SECONDS = 300;
+
+/** Whether this is an outage, which is not the run's fault, and the run can still sit it out. */
+export function canWaitOut(run: Run, error: unknown): boolean {
+  const outage =
+    error instanceof GitHubError ? error.transient : isDiskFull(error) || isDatabaseOutage(error);
+
+  return outage && run.postponements < MOST_POSTPONEMENTS;
+}
+
+/** Frees the worker, and queues the run for when the outage may be over. */
+export async function postpone(services: Services, run: Run, error: unknown): Promise<void> {
+  const { store, log } = services;
+  const askedMs = (error instanceof GitHubError && error.waitMs) || 0;
+  const backoff = Math.min(2 ** run.postponements, LONGEST_DELAY_SECONDS);
+  const seconds = Math.max(backoff, Math.ceil(askedMs / 1000));
+
+  // The one outage that Forge can speak of while it lasts.
+  if (isDiskFull(error)) {
+    await openVoice(services, run)
+      .then((voice) => voice.show(`**Paused.** ${DISK_FULL} The run goes on when there is room.`))
+      .catch((failure: unknown) => log.warn(`The status comment lags. ${messageOf(failure)}`));
+  }
+
+  await store.transaction(async (tx) => {
+    await postponeRun(tx, run.id, run.attempt);
+    await enqueueRun(store, tx, run, seconds);
+  });
+  log.warn({ err: error, seconds }, "Run postponed");
 }
 
 /** Throws if another attempt is worth making. Otherwise tells the requester, and ends the run. */
 export async function giveUpOrThrow(
   services: Services,
   run: Run,
-  job: ActiveJob<"runs">,
+  shutdown: AbortSignal,
   error: unknown,
 ): Promise<Conclusion> {
-  if (error instanceof SupersededError || job.signal.aborted) throw error;
-
-  const final =
-    error instanceof CannotContinue || (error instanceof GitHubError && !error.transient);
-  const worthRetrying = !final && (isOutage(error) || run.crashes + 1 < MOST_ERRORS);
-  if (worthRetrying && !job.lastTry) throw error;
+  if (error instanceof SupersededError || shutdown.aborted || canWaitOut(run, error)) throw error;
+  if (!isFinal(error) && run.crashes + 1 < MOST_ERRORS) throw error;
 
   services.log.error({ err: error }, "Run failed");
   await explainFailure(services, run, error).catch((failure: unknown) => {
-    if (isOutage(failure) && !job.lastTry) throw failure;
+    if (canWaitOut(run, failure)) throw failure;
     services.log.error(`The failure could not be reported on GitHub. ${messageOf(failure)}`);
   });
 
@@ -46,19 +77,47 @@ export async function giveUpOrThrow(
   return resumable ? "unpublished" : "failed";
 }
 
-async function explainFailure(services: Services, run: Run, error: unknown): Promise<void> {
-  // Other errors can quote queries and paths, which belong in the operator's log alone.
-  const fitToShow = [CannotContinue, GitHubError, RemoteError].some(
-    (type) => error instanceof type,
-  );
-  const why = fitToShow
-    ? line(messageOf(error), 800)
-    : `Forge met an internal error. The operator's log has it under run ${run.id}.`;
+/** A 404 can come from a rename, which the next attempt follows. */
+function isFinal(error: unknown): boolean {
+  if (error instanceof GitHubError) return error.status !== 404;
+  return error instanceof CannotContinue || isDiskFull(error);
+}
 
-  const voice = voiceOf(services, await services.github.open(requestOf(run).repository), run);
+/** Without the repository, the log's packs are of no use to anyone, but a patch is. */
+export async function keepPatch({ store, run, workspace }: Attempt): Promise<void> {
+  const log = openEventLog(store, run.id, run.attempt);
+  const state = foldEvents(await log.read());
+  if (!state || state.commits.length === 0 || state.pushed) return;
+
+  const recorder = createRecorder(log, state);
+  const diff = await workspace.history.diff(state.start.tree, headOf(state).tree, { binary: true });
+  await recorder.record({
+    type: "patch_saved",
+    patch: recorder.attach("patch", Buffer.from(diff)),
+  });
+}
+
+async function explainFailure(services: Services, run: Run, error: unknown): Promise<void> {
+  const why = reasonToShow(run, error);
+  const voice = await openVoice(services, run);
+
   await voice.notify(
     "failure",
     paragraphs(`@${run.requester} Forge could not go on. ${why}`, RETRY_HINT),
   );
   await voice.show(`**Failed.** ${why}`);
+}
+
+function reasonToShow(run: Run, error: unknown): string {
+  if (isDiskFull(error)) return DISK_FULL;
+
+  // Other errors can quote queries and paths, which belong in the operator's log alone.
+  return [CannotContinue, GitHubError, RemoteError].some((type) => error instanceof type)
+    ? line(messageOf(error), 800)
+    : `Forge met an internal error. The operator's log has it under run ${run.id}.`;
+}
+
+async function openVoice(services: Services, run: Run): Promise<Voice> {
+  const { github } = services;
+  return voiceOf(services, await github.open(await github.locate(requestOf(run).repository)), run);
 }

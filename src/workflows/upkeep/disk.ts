@@ -20,9 +20,11 @@ const PACE = { lookMs: 2000, measureMs: 60_000 };
 
 type Disk = Pick<Services, "settings" | "store" | "dataDir">;
 
+export const DISK_FULL = "The worker's disk is full.";
+
 class DiskFull extends Error {
   override readonly name = "DiskFull";
-  override readonly message = "The worker's disk is full.";
+  override readonly message = DISK_FULL;
 }
 
 /** Git and the shell report it in words alone. */
@@ -67,7 +69,7 @@ export function watchDisk(
 ): { signal: AbortSignal; end(): void } {
   const controller = new AbortController();
   let last = { bytes: 0, free: 0, at: Date.now() };
-  let looking: Promise<void> | undefined;
+  let looking = false;
 
   async function look(): Promise<void> {
     const free = await freeBytes(dataDir);
@@ -84,13 +86,13 @@ export function watchDisk(
     } else if (free < FLOOR_BYTES) controller.abort(new DiskFull());
   }
 
-  const timer = setInterval(() => {
+  const timer = setInterval(async () => {
+    if (looking) return;
+
+    looking = true;
     // A disk that cannot be asked fails the run's own next step, which is where that is handled.
-    looking ??= look()
-      .catch(() => {})
-      .finally(() => {
-        looking = undefined;
-      });
+    await look().catch(() => {});
+    looking = false;
   }, pace.lookMs);
 
   return { signal: controller.signal, end: () => clearInterval(timer) };

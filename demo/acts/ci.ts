@@ -4,7 +4,7 @@ import { until } from "../../test/support/forge-process.js";
 import { git } from "../../test/support/git.js";
 import { call, type Step } from "../../test/support/scripted-model.js";
 import { followRun } from "../follow.js";
-import { commit, having, read, replace, runTests } from "../script.js";
+import { having, read, replace, runTests } from "../script.js";
 import type { Stage } from "../stage.js";
 import { diffPanel, markdown, panel, say } from "../terminal.js";
 
@@ -35,7 +35,8 @@ const SCRIPT: Step[] = [
   }),
   replace(FILE, "(total * percent) / 100", "Math.round((total * percent) / 100)"),
   runTests,
-  ...commit("Round a discount to whole cents"),
+  call("plan_commit", { message: "Round a discount to whole cents" }),
+  call("commit_changes", { accept_risks: "The test that fails in CI already covers this." }),
   { text: "withDiscount() returned fractions of a cent. It now rounds the discount." },
 ];
 

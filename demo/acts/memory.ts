@@ -62,7 +62,8 @@ export async function followALesson(stage: Stage): Promise<void> {
 
   // A real model may well follow the lesson unprompted.
   assert.ok(blocker || !script, "The lesson did not stop the commit.");
-  if (blocker) panel("Why the first commit was blocked", markdown(blocker.message));
+  const why = blocker?.message.replaceAll("\\", "\\\\");
+  if (why) panel("Why the first commit was blocked", markdown(why));
 
   const [, pull] = repo.pulls;
   const diff = git(repo.gitDir, "diff", `${pull.base}...${pull.head}`);

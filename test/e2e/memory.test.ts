@@ -124,8 +124,8 @@ test("the agent's lesson waits for a merge, and a close catches up on feedback a
   );
 
   const calls = learner({
-    "whole words": { ...RULE, verdict: "replaces", id: "L3" },
     "said before": { verdict: "same", id: "L4" },
+    "whole words": { ...RULE, verdict: "replaces", id: "L3" },
   });
   await repo.review(number, {
     comments: [remark("Use whole words as names."), remark("As said before: names.")],

@@ -1,0 +1,45 @@
+import { messageOf } from "../../core/errors.js";
+
+/** What a check found. Unless all is well, the message also says what to do. */
+export interface Finding {
+  status: "ok" | "warn" | "fail" | "skip";
+  message: string;
+  /** The end of what a failed command printed. */
+  output?: string;
+}
+
+export interface Check extends Finding {
+  name: string;
+}
+
+/** Runs and reports one check. Whatever `look` throws is that check's failure, and ends no other. */
+export type Examine = (name: string, look: () => Finding | Promise<Finding>) => Promise<void>;
+
+export const ok = (message: string): Finding => ({ status: "ok", message });
+export const warn = (message: string): Finding => ({ status: "warn", message });
+export const fail = (message: string): Finding => ({ status: "fail", message });
+export const skip = (message: string): Finding => ({ status: "skip", message });
+
+export async function attempt(look: () => Finding | Promise<Finding>): Promise<Finding> {
+  try {
+    return await look();
+  } catch (error) {
+    return fail(messageOf(error));
+  }
+}
+
+/** A check that makes something for later checks. Undefined if it could not. */
+export async function obtain<Value>(
+  examine: Examine,
+  name: string,
+  make: () => Value | Promise<Value>,
+  judge: (value: Value) => Finding,
+): Promise<Value | undefined> {
+  let made: Value | undefined;
+
+  await examine(name, async () => {
+    made = await make();
+    return judge(made);
+  });
+  return made;
+}

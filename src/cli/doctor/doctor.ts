@@ -1,0 +1,76 @@
+import { resolve } from "node:path";
+import { loadEnvironment } from "../../config/dotenv.js";
+import type { Environment } from "../../config/environment.js";
+import { StopRequest } from "../../core/errors.js";
+import { createRedactor } from "../../core/redact.js";
+import { skip } from "./check.js";
+import { examineMachine } from "./machine.js";
+import { type Output, openReport } from "./report.js";
+
+const SECRET_SETTINGS = ["PRIVATE_KEY", "WEBHOOK_SECRET", "FORGE_ADMIN_TOKEN", "OPENAI_API_KEY"];
+
+export interface DoctorOptions {
+  repo?: string;
+  json?: boolean;
+}
+
+interface Surroundings {
+  cwd: string;
+  env: Environment;
+  output: Output;
+}
+
+/**
+ * `forge doctor`. Returns the exit code. With a repository it reads no `.env`, since the working
+ * directory may be that repository, whose file could turn the sandbox off.
+ */
+export async function doctor(
+  { repo, json = false }: DoctorOptions,
+  { cwd, env: realEnv, output }: Surroundings,
+): Promise<number> {
+  const envFile = repo === undefined ? resolve(cwd, ".env") : undefined;
+  const env = loadEnvironment(envFile, realEnv);
+  const redactor = createRedactor(SECRET_SETTINGS.map((name) => env[name] ?? ""));
+  const { redact } = redactor;
+
+  const stop = new AbortController();
+  const { signal } = stop;
+  const { examine, finish } = openReport(output, { json, redact, signal });
+
+  const secretFiles = [envFile, env.PRIVATE_KEY_PATH].flatMap((it) => (it ? resolve(cwd, it) : []));
+  const { dataDir, sandbox } = await examineMachine(examine, env, secretFiles);
+  let config: string | undefined;
+
+  if (repo === undefined) {
+    const { examineService } = await import("./service.js");
+    await examineService(examine, env, dataDir, redactor);
+  } else if (dataDir && sandbox) {
+    const { examineRepository } = await import("./repository.js");
+    const visit = { examine, redact, signal };
+    config = await interruptibly(stop, () =>
+      examineRepository(visit, resolve(cwd, repo), { dataDir, sandbox }),
+    );
+  } else {
+    await examine("Repository", () => skip("Needs the sandbox."));
+  }
+
+  return !signal.aborted && finish(config) ? 0 : 1;
+}
+
+/** Ctrl-C ends the running command, and leaves time to remove the checkouts. */
+async function interruptibly<Value>(
+  stop: AbortController,
+  work: () => Promise<Value>,
+): Promise<Value | undefined> {
+  const interrupt = (): void => stop.abort(new StopRequest("Stopped from the terminal."));
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+
+  try {
+    return await work();
+  } catch (error) {
+    if (stop.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+  }
+}

@@ -1,0 +1,75 @@
+import { styleText } from "node:util";
+import { stripAnsi } from "../../core/truncate.js";
+import { count } from "../../core/words.js";
+import { attempt, type Check, type Examine } from "./check.js";
+
+const NAME_WIDTH = 14;
+const STATUS_WIDTH = 5;
+const CLEAR_LINE = "\r\u001B[K";
+const COLOURS = { ok: "green", warn: "yellow", fail: "red", skip: "dim" } as const;
+
+export interface Output {
+  write(text: string): unknown;
+  isTTY?: boolean;
+}
+
+export interface Report {
+  examine: Examine;
+  /** Prints the rest, and says whether every check has held. */
+  finish(config: string | undefined): boolean;
+}
+
+/** Prints each check as it ends, or with `json`, all of them at the end. */
+export function openReport(
+  output: Output,
+  { json, redact, signal }: { json: boolean; redact(text: string): string; signal: AbortSignal },
+): Report {
+  const checks: Check[] = [];
+  const live = !json && output.isTTY === true && process.env.TERM !== "dumb";
+  const coloured = live && !process.env.NO_COLOR;
+
+  // Messages quote servers and repositories, which must not drive the terminal.
+  const clean = (text: string): string => redact(stripAnsi(text)).replace(/[^\P{Cc}\n\t]/gu, "");
+
+  return {
+    async examine(name, look) {
+      if (live) output.write(`${"…".padEnd(STATUS_WIDTH)} ${name}`);
+      const finding = await attempt(look);
+      if (live) output.write(CLEAR_LINE);
+      signal.throwIfAborted();
+
+      const check = {
+        name,
+        status: finding.status,
+        message: clean(finding.message).replaceAll("\n", " "),
+        ...(finding.output && { output: clean(finding.output) }),
+      };
+      checks.push(check);
+      if (!json) output.write(describe(check, coloured));
+    },
+
+    finish(config) {
+      const ok = !checks.some(({ status }) => status === "fail");
+
+      if (json) output.write(`${JSON.stringify({ ok, checks, config }, null, 2)}\n`);
+      else output.write(`\n${summary(checks)}\n${config ? `\n${config}` : ""}`);
+      return ok;
+    },
+  };
+}
+
+function describe({ name, status, message, output }: Check, coloured: boolean): string {
+  const word = (status === "fail" ? "FAIL" : status).padEnd(STATUS_WIDTH);
+  const mark = coloured ? styleText(COLOURS[status], word) : word;
+  const quoted = output ? `${output.replace(/^/gm, `${" ".repeat(STATUS_WIDTH)} | `)}\n` : "";
+
+  return `${mark} ${name.padEnd(NAME_WIDTH)} ${message}\n${quoted}`;
+}
+
+function summary(checks: readonly Check[]): string {
+  const total = (wanted: Check["status"]): number =>
+    checks.filter(({ status }) => status === wanted).length;
+
+  const failures = total("fail") > 0 ? count(total("fail"), "failure") : "No failures";
+  return total("warn") > 0 ? `${failures}, ${count(total("warn"), "warning")}.` : `${failures}.`;
+}

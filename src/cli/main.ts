@@ -4,6 +4,7 @@ import { Command, CommanderError, Option } from "commander";
 import { UserError } from "../core/errors.js";
 import { addMemoryCommands } from "./memory.js";
 import type { RunOptions } from "./run.js";
+import { addSetupCommands } from "./setup-commands.js";
 
 const WRONG_USE = 2;
 
@@ -24,6 +25,7 @@ function createProgram(exit: (code: number) => void): Command {
     .addOption(new Option("--role <role>", "run one role only").choices(["web", "worker"]))
     .addHelpText("after", "\nExample:\n  PORT=3000 forge start")
     .action(async (options: { role?: "web" | "worker" }) => {
+      if (process.stdin.isTTY && !options.role) await (await import("./setup.js")).setupIfNew();
       await (await import("./start.js")).start(options);
     });
 
@@ -46,6 +48,7 @@ function createProgram(exit: (code: number) => void): Command {
       exit(await runLocally(words.length > 0 ? words.join(" ") : undefined, options));
     });
 
+  addSetupCommands(program, exit);
   addMemoryCommands(program);
   return program;
 }

@@ -163,10 +163,12 @@ function requireCredentials(env: Environment): void {
   if (missing.length === 0) return;
 
   const [verb, them] = missing.length === 1 ? ["is", "it"] : ["are", "them"];
-  throw new UserError(
-    `${new Intl.ListFormat("en-GB").format(missing)} ${verb} not set: copy ${them} from the ` +
-      "App's settings on GitHub into .env or the environment.",
-  );
+  const advice =
+    missing.length === 3
+      ? 'run "forge setup" (in a checkout, "npm run setup") to register the App.'
+      : `copy ${them} from the App's settings on GitHub into .env or the environment.`;
+
+  throw new UserError(`${new Intl.ListFormat("en-GB").format(missing)} ${verb} not set: ${advice}`);
 }
 
 /** No shell expands the `~` in a `.env` file. */

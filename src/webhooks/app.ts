@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Probot } from "probot";
 import type { CiHint } from "../intake/ci/triggers.js";
+import { type Installed, installedIn } from "../intake/installed.js";
 import type { Trigger } from "../intake/trigger.js";
 import type { Store } from "../store/open.js";
 import { acceptTrigger } from "../workflows/jobs.js";
@@ -18,10 +19,15 @@ export function registerHandlers(probot: Probot, store: Store, log: Logger): voi
       throw Object.assign(new Error("The delivery could not be stored."), { status: 503 });
     }),
   );
+  probot.webhooks.on(["installation.created", "installation_repositories.added"], async (event) => {
+    for (const trigger of installedIn(event.payload)) {
+      await accept({ id: `${event.id}/${trigger.repository.id}`, name: event.name }, trigger);
+    }
+  });
 
   async function accept(
     event: { id: string; name: string },
-    trigger: Trigger | CiHint | undefined,
+    trigger: Trigger | CiHint | Installed | undefined,
   ): Promise<void> {
     if (!trigger) return;
 

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { CiHint } from "../intake/ci/triggers.js";
+import type { Installed } from "../intake/installed.js";
 import type { Trigger } from "../intake/trigger.js";
 import type { Db } from "../store/db.js";
 import { storeDelivery } from "../store/deliveries.js";
@@ -10,13 +11,19 @@ import type { Run } from "../store/runs.js";
 export async function acceptTrigger(
   store: Store,
   tx: Db,
-  delivery: { id: string; event: string; trigger: Trigger | CiHint },
+  delivery: { id: string; event: string; trigger: Trigger | CiHint | Installed },
 ): Promise<void> {
   if (!(await storeDelivery(tx, delivery))) return;
 
-  const { trigger } = delivery;
-  const key = `${trigger.repository.id}#${trigger.type === "ci_hint" ? trigger.sha : trigger.number}`;
+  const key = dispatchKey(delivery.trigger);
   await store.queues.enqueue(tx, { queue: "dispatch", key, deliveryId: delivery.id });
+}
+
+function dispatchKey(trigger: Trigger | CiHint | Installed): string {
+  // One key, so that an installation with many repositories takes up one worker.
+  if (trigger.type === "installed") return `installation:${trigger.repository.installationId}`;
+
+  return `${trigger.repository.id}#${trigger.type === "ci_hint" ? trigger.sha : trigger.number}`;
 }
 
 /** The key is the repository and the head branch, so an issue and its pull request are one. */

@@ -100,7 +100,7 @@ describe("App settings", () => {
 
   test("everything that is missing is named in one line", () => {
     expect(complaint(() => parseAppSettings({ APP_ID: " " }))).toMatch(
-      /^APP_ID, PRIVATE_KEY \(or PRIVATE_KEY_PATH\) and WEBHOOK_SECRET are not set/,
+      /^APP_ID, PRIVATE_KEY \(or PRIVATE_KEY_PATH\) and WEBHOOK_SECRET are not set: run "forge setup"/,
     );
     expect(complaint(() => parseAppSettings({ ...required, WEBHOOK_SECRET: "" }))).toMatch(
       /^WEBHOOK_SECRET is not set/,

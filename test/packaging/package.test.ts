@@ -12,7 +12,7 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 test("the package holds the built sources and its few documents, and no secret", async () => {
   const dir = tempDir();
-  const documents = [".env.example", "LICENSE", "app.yml"];
+  const documents = [".env.example", "LICENSE", "app.yml", "forge.schema.json"];
 
   for (const file of [...documents, ".gitignore"]) cpSync(file, join(dir, file));
   cpSync(DIST, join(dir, "dist"), { recursive: true });

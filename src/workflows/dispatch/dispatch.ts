@@ -1,5 +1,6 @@
 import { GitHubError } from "../../github/transport.js";
 import { ciHintSchema } from "../../intake/ci/triggers.js";
+import { installedSchema } from "../../intake/installed.js";
 import { type Trigger, triggerSchema } from "../../intake/trigger.js";
 import { markHandled, readDelivery } from "../../store/deliveries.js";
 import type { ActiveJob } from "../../store/jobs.js";
@@ -9,6 +10,7 @@ import { markOutOfDate } from "../proof/out-of-date.js";
 import type { Services } from "../services.js";
 import { onCommand } from "./commands.js";
 import type { Dispatch } from "./context.js";
+import { onInstalled } from "./installed.js";
 import { onIssueLabelled } from "./issue.js";
 import { onClosed, onLabelRemoved } from "./stop.js";
 
@@ -21,7 +23,7 @@ export async function dispatchDelivery(
   const delivery = await readDelivery(store.db, job.deliveryId);
   if (!delivery || delivery.handledAt) return;
 
-  const trigger = triggerSchema.or(ciHintSchema).parse(delivery.trigger);
+  const trigger = triggerSchema.or(ciHintSchema).or(installedSchema).parse(delivery.trigger);
   const log = services.log.child({ delivery: delivery.id, repository: trigger.repository.name });
 
   try {
@@ -29,9 +31,10 @@ export async function dispatchDelivery(
       const client = await github.open(trigger.repository);
       const { id: deliveryId, receivedAt } = delivery;
       const context = { ...services, log, client, deliveryId, receivedAt };
-      await (trigger.type === "ci_hint"
-        ? onCiHint(context, trigger)
-        : route({ ...context, trigger }));
+
+      if (trigger.type === "installed") await onInstalled(client, log);
+      else if (trigger.type === "ci_hint") await onCiHint(context, trigger);
+      else await route({ ...context, trigger });
     } else {
       log.warn("Ignored: the repository's owner is not in FORGE_ALLOWED_OWNERS");
     }

@@ -34,7 +34,7 @@ export function appShape(hub, app = hub.app) {
     owner: userShape(hub, app.owner),
     html_url: `${hub.url}/github-apps/${app.slug}`,
     permissions: { ...app.permissions },
-    events: [
+    events: app.events ?? [
       "check_run",
       "check_suite",
       "issue_comment",

@@ -4,7 +4,7 @@ import { appShape, repositoryShape, userShape } from "../model/shapes.js";
 import { credentialOf, issueToken, requireApp, requireToken } from "../server/auth.js";
 import { list } from "../server/paging.js";
 
-function installationShape(hub, { id, owner }) {
+function installationShape(hub, { id, owner, suspended }) {
   const { permissions, events } = appShape(hub);
   return {
     id,
@@ -15,7 +15,7 @@ function installationShape(hub, { id, owner }) {
     repository_selection: "all",
     permissions,
     events,
-    suspended_at: null,
+    suspended_at: suspended ? timestamp() : null,
   };
 }
 

@@ -7,6 +7,7 @@ import { appRoutes } from "../routes/app.js";
 import { checkRoutes } from "../routes/checks.js";
 import { deliveryRoutes } from "../routes/deliveries.js";
 import { issueRoutes } from "../routes/issues.js";
+import { manifestRoutes } from "../routes/manifest.js";
 import { pullRoutes } from "../routes/pulls.js";
 import { repositoryRoutes } from "../routes/repositories.js";
 import { takeFault } from "./faults.js";
@@ -72,6 +73,7 @@ function buildApp(hub) {
   app.route("/api/v3/repositories/:repoId", repository);
   app.post("/api/graphql", answerGraphql);
   app.get("/job-logs/:key", downloadLog);
+  manifestRoutes(app);
   gitRoutes(app);
 
   app.notFound((c) => {

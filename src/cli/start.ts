@@ -6,7 +6,7 @@ import { readMcpSettings } from "../config/mcp.js";
 import { parseModelSettings } from "../config/model.js";
 import { type AppSettings, parseAppSettings, parseWorkSettings } from "../config/operator.js";
 import { UserError } from "../core/errors.js";
-import { createRedactor } from "../core/redact.js";
+import { createRedactor, type Redactor } from "../core/redact.js";
 import { createRoutes } from "../dashboard/routes.js";
 import { createGitHubApp, type GitHubApp } from "../github/app.js";
 import { createModel } from "../model/client.js";
@@ -49,7 +49,7 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
   const redactor = createRedactor([
     ...secretsOf(settings),
     ...mcp.secrets,
-    modelSettings?.apiKey ?? "",
+    modelSettings?.apiKey ?? env.OPENAI_API_KEY ?? "",
   ]);
   const log = createLogger(settings.logLevel, redactor);
   const secretFiles = [envFile, settings.privateKeyPath ?? "", ...mcp.files].filter((path) =>
@@ -67,7 +67,8 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
   try {
     const stopControl = await serveControl(work.dataDir, (it) => perform({ store, redactor }, it));
     const stopDeleting = await keepDeleting(store, log);
-    const stopServing = role === "worker" ? undefined : await serve(settings, store, github, log);
+    const stopServing =
+      role === "worker" ? undefined : await serve(settings, store, github, redactor, log);
     if (stopServing) keepRedelivering({ store, github, log });
 
     if (modelSettings && sandbox) {
@@ -104,12 +105,14 @@ async function serve(
   settings: AppSettings,
   store: Store,
   { probot }: GitHubApp,
+  redactor: Redactor,
   log: Logger,
 ): Promise<() => Promise<void>> {
   const webhooks = await webhookEndpoint(probot, store);
   registerHandlers(probot, store, log);
 
-  const routes = createRoutes({ store, adminToken: settings.adminToken, log });
+  const { adminToken, publicUrl } = settings;
+  const routes = createRoutes({ store, adminToken, publicUrl, redactor, log });
   const { server, url } = await listen(settings, webhooks, routes);
   log.info({ url }, `Listening for webhooks at ${url}${WEBHOOK_PATH}`);
 

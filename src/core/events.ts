@@ -83,7 +83,8 @@ const bodySchema = z.discriminatedUnion("type", [
   event("attempt_closed", { adopted: z.boolean() }),
   event("plan_recorded", { plan: planSchema }),
   event("commit_planned", { plan: commitPlanSchema }),
-  event("committed", { commit: commitSchema, pack }),
+  /** `diff` names the attachment that shows all of the run's commits so far, for reading. */
+  event("committed", { commit: commitSchema, pack, diff: z.string().optional() }),
   event("feedback_answered", { answer: feedbackAnswerSchema }),
   event("review_requested", { request: reviewRequestSchema }),
   event("memory_used", { what: lessonUseSchema }),

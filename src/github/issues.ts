@@ -5,10 +5,12 @@ import { unless } from "./transport.js";
 export async function getIssue(
   { octokit, at }: RepositoryClient,
   issue_number: number,
-): Promise<{ title: string; body: string | null; author: string | null } | undefined> {
+): Promise<
+  { title: string; body: string | null; author: string | null; open: boolean } | undefined
+> {
   const found = await unless([404, 410], octokit.rest.issues.get({ ...at, issue_number }));
   if (!found || found.data.pull_request) return undefined;
 
-  const { title, body, user } = found.data;
-  return { title, body: body ?? null, author: user?.login ?? null };
+  const { title, body, user, state } = found.data;
+  return { title, body: body ?? null, author: user?.login ?? null, open: state === "open" };
 }

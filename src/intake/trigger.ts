@@ -52,6 +52,12 @@ export const triggerSchema = z.discriminatedUnion("type", [
   commandTriggerSchema,
   pullLabelledSchema,
   ciLookSchema,
+  z.object({
+    type: z.literal("operator"),
+    ...common,
+    runId: z.string(),
+    action: z.enum(["stop", "retry"]),
+  }),
   z.object({ type: z.literal("pull_pushed"), ...common }),
   z.object({ type: z.literal("label_removed"), ...common, label: z.string() }),
   z.object({ type: z.literal("closed"), ...common, pull: z.boolean(), merged: z.boolean() }),

@@ -3,12 +3,14 @@ import { cleanMessage } from "../changes/message.js";
 import type { InspectedChange } from "../core/change.js";
 import type { Commit, CommitPlan, Finding, Plan } from "../core/plan.js";
 import { headOf } from "../core/run-state.js";
+import { keepEnds } from "../core/truncate.js";
 import type { Answer } from "../tools/runtime/capabilities.js";
 import { withWeakeningRisks } from "../verify/proof/weakenings.js";
 import { lessonBlockers } from "./capabilities/memory.js";
 import type { Session } from "./session.js";
 import { withoutBuildOutput } from "./snapshots.js";
 
+const STORED_DIFF = 200_000;
 const NO_PLAN: Plan = { summary: "", edits: [], criteria: [], risks: [] };
 const CONFLICT_MARKER = /^(?:<{7}|>{7}) /m;
 
@@ -90,7 +92,9 @@ export async function makeCommit(
 
   const commit = { sha, tree, message, paths, risks: plan.risks, acceptedBecause };
   const pack = recorder.attach("pack", await history.exportPack(sha, parents));
-  recorder.stage({ type: "committed", commit, pack });
+  const readable = keepEnds(session.redact(await history.diff(start.tree, tree)), STORED_DIFF);
+  const diff = recorder.attach("diff", Buffer.from(readable));
+  recorder.stage({ type: "committed", commit, pack, diff });
   return commit;
 }
 

@@ -8,6 +8,7 @@ import { lockRun } from "./runs.js";
 import { runEvents } from "./schema.js";
 import { sealEvents } from "./seal-events.js";
 import { countSpending } from "./spending.js";
+import { tallyEvents } from "./tallies.js";
 
 /** One attempt's handle on a run's log. After a later claim, `append` throws SupersededError. */
 export function openEventLog(store: Database, runId: string, attempt: number): EventLog {
@@ -25,6 +26,7 @@ export function openEventLog(store: Database, runId: string, attempt: number): E
         if (rows.length > 0) await tx.insert(runEvents).values(rows);
         for (const attachment of attachments) await writeAttachment(tx, runId, attachment);
         await countSpending(tx, run.installationId, events);
+        await tallyEvents(tx, run, events);
         return events;
       }),
 

@@ -8,6 +8,7 @@ import { bytea, exactJson, instant, plainText } from "./columns.js";
 
 export { ciFlakes, ciOptIns, ciWatches } from "./ci-tables.js";
 export { learningCalls, lessons, lessonUses, memories } from "./lessons-schema.js";
+export { counters, dailyResults, pullOutcomes, runTotals } from "./tally-tables.js";
 export { bookmarks, dailySpending } from "./upkeep-tables.js";
 
 export type RunState = "queued" | "running" | "waiting" | "finished";

@@ -103,7 +103,12 @@ test("an issue is read, commented on once, and its status comment is edited", as
   const { client, person } = github;
   const { number } = (await person.issues.create({ ...at, title: "Broken" })).data;
 
-  expect(await getIssue(client, number)).toEqual({ title: "Broken", body: null, author: at.owner });
+  expect(await getIssue(client, number)).toEqual({
+    title: "Broken",
+    body: null,
+    author: at.owner,
+    open: true,
+  });
   expect(await getIssue(client, 999)).toBeUndefined();
 
   await commentOnce(client, number, "notice", "Hello");

@@ -1,4 +1,5 @@
 import { lessonTables } from "../lessons-migration.js";
+import { tallyTables } from "../tally-migration.js";
 
 export const initial = [
   `create table deliveries (
@@ -136,6 +137,7 @@ export const initial = [
     primary key (repository_id, sha, key)
   )`,
 
+  ...tallyTables,
   ...lessonTables,
   "create index learning_calls_by_day on learning_calls (installation_id, at)",
 

@@ -12,6 +12,7 @@ import { onCommand } from "./commands.js";
 import type { Dispatch } from "./context.js";
 import { onInstalled } from "./installed.js";
 import { onIssueLabelled } from "./issue.js";
+import { onOperatorOrder } from "./operator.js";
 import { onClosed, onLabelRemoved } from "./stop.js";
 
 /** Decides what one stored delivery leads to. It is short, and never waits behind a run. */
@@ -70,6 +71,8 @@ async function route(dispatch: Dispatch): Promise<void> {
     case "label_removed":
       await forgetLabel({ ...dispatch, trigger });
       return onLabelRemoved({ ...dispatch, trigger });
+    case "operator":
+      return onOperatorOrder({ ...dispatch, trigger });
     case "pull_pushed":
       return markOutOfDate(dispatch);
     case "closed":

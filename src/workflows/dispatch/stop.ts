@@ -1,7 +1,9 @@
 import type { Trigger } from "../../intake/trigger.js";
 import { markHandled } from "../../store/deliveries.js";
 import { withdrawMessages } from "../../store/inbox.js";
+import { findPullRequest } from "../../store/pull-requests.js";
 import { type Run, requestStop, wakeRun } from "../../store/runs.js";
+import { tallyClosedPull } from "../../store/tallies.js";
 import { enqueueRun } from "../jobs.js";
 import { noteClose } from "../memory/after-close.js";
 import { requestOf } from "../request.js";
@@ -22,7 +24,12 @@ export async function onLabelRemoved(
 export async function onClosed(dispatch: Dispatch<Trigger & { type: "closed" }>): Promise<void> {
   await noteClose(dispatch);
 
-  const { pull, merged } = dispatch.trigger;
+  const { store, trigger, receivedAt: closedAt } = dispatch;
+  const { repository, number, pull, merged } = trigger;
+  if (pull && (await findPullRequest(store.db, repository.id, number))) {
+    await tallyClosedPull(store.db, { repositoryId: repository.id, number, merged, closedAt });
+  }
+
   const run = await liveRunFor(dispatch);
   const what = `${pull ? "pull request" : "issue"} was ${merged ? "merged" : "closed"}`;
 

@@ -5,6 +5,7 @@ import { readDelivery } from "../../store/deliveries.js";
 import { listMessages } from "../../store/inbox.js";
 import type { Store } from "../../store/open.js";
 import { lockRun, type Run, settleRun } from "../../store/runs.js";
+import { tallyResult } from "../../store/tallies.js";
 import { wakeWatches } from "../ci/watch.js";
 import { stateOf } from "../history.js";
 import { acceptTrigger, enqueueRun } from "../jobs.js";
@@ -28,6 +29,7 @@ export async function settle(store: Store, run: Run, conclusion: Conclusion): Pr
     }
 
     await settleRun(tx, run.id, run.attempt, { state: "finished", result: conclusion });
+    await tallyResult(tx, conclusion);
     await wakeWatches(store, tx, run);
     await enqueueLearning(store, tx, requestOf(run).repository, { runId: run.id });
     for (const { kind, id, deferred, deliveryId } of messages) {

@@ -14,14 +14,15 @@ export interface Voice {
   notify(purpose: string, text: string): Promise<void>;
 }
 
-export function voiceOf({ store }: Services, client: RepositoryClient, run: Run): Voice {
+export function voiceOf({ store, settings }: Services, client: RepositoryClient, run: Run): Voice {
+  const name = settings.publicUrl ? `[${run.id}](${settings.publicUrl}/runs/${run.id})` : run.id;
   const { deliveryId } = requestOf(run);
   const place = { number: run.subject, key: commentKey("status", deliveryId) };
   let knownId = run.statusCommentId;
 
   return {
     async show(text) {
-      const body = paragraphs(text, `<sub>Run ${run.id}</sub>`);
+      const body = paragraphs(text, `<sub>Run ${name}</sub>`);
       const id = await showComment(client, { ...place, knownId }, body);
 
       if (id !== knownId) await setStatusComment(store.db, run.id, id);

@@ -13,8 +13,8 @@ import { heading, say } from "./terminal.js";
 const ACTS = [
   { title: "From a labelled issue to a pull request", play: labelAnIssue },
   { title: "From a review to a new commit", play: reviseAfterReview },
-  { title: "From a review to a lesson that holds", play: followALesson },
   { title: "From a red check to a green one", play: repairRedCi },
+  { title: "From a review to a lesson that holds", play: followALesson },
 ];
 
 async function perform(defer: Defer): Promise<void> {

@@ -1,5 +1,5 @@
+import type { Annotation, Check } from "../core/ci-check.js";
 import { lines } from "../core/words.js";
-import type { Annotation, Check } from "../intake/ci/check.js";
 import { listWorkflowRuns, type WorkflowRun } from "./actions.js";
 import type { RepositoryClient } from "./app.js";
 import { unless } from "./transport.js";

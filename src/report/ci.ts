@@ -1,8 +1,9 @@
 // What Forge says about a pull request's CI. Names, links and logs are other people's text.
+
+import type { Failure } from "../core/ci-check.js";
 import { type Reproduction, reproductionWords } from "../core/reproduction.js";
 import { clip, keepEnds } from "../core/truncate.js";
 import { count, listSome, paragraphs, shortSha } from "../core/words.js";
-import type { Failure } from "../intake/ci/check.js";
 import type { Decision, Inherited } from "../intake/ci/decide.js";
 import type { CheckEvidence } from "../intake/ci/evidence.js";
 import { marksOf } from "../intake/ci/fingerprint.js";

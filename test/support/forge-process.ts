@@ -55,7 +55,8 @@ export async function startForge({ args = [], env, ...options }) {
   const request = (path, init = {}) =>
     fetch(url + path, {
       ...init,
-      headers: { authorization: `Bearer ${ADMIN_TOKEN}`, ...init.headers },
+      // A kept connection can be closed by the server just as it is used again.
+      headers: { authorization: `Bearer ${ADMIN_TOKEN}`, connection: "close", ...init.headers },
     });
 
   return {

@@ -1,5 +1,5 @@
 // Whose fault a red commit is, and what to do about it. No model has a say in this.
-import { type Failure, withoutLeg } from "./check.js";
+import { type Failure, withoutLeg } from "../../core/ci-check.js";
 import type { CheckEvidence } from "./evidence.js";
 import { isSameFailure, marksOf } from "./fingerprint.js";
 

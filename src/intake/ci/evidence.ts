@@ -1,5 +1,5 @@
+import { type Annotation, type Check, type Failure, keyOf } from "../../core/ci-check.js";
 import { clip, keepEnds } from "../../core/truncate.js";
-import { type Annotation, type Check, type Failure, keyOf } from "./check.js";
 import { joinFingerprints, marksOf, normalise } from "./fingerprint.js";
 import type { InfrastructureCause } from "./infrastructure.js";
 import type { FailedStep } from "./job-log.js";

@@ -1,4 +1,4 @@
-import type { Fingerprint } from "./check.js";
+import type { Fingerprint } from "../../core/ci-check.js";
 
 const LONGEST_MARK = 300;
 

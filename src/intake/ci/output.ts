@@ -1,8 +1,8 @@
+import type { Fingerprint } from "../../core/ci-check.js";
 import { REDACTED } from "../../core/redact.js";
 import { createOutputReader } from "../../core/runners/reader.js";
 import { clip, stripAnsi } from "../../core/truncate.js";
 import { firstLine } from "../../core/words.js";
-import type { Fingerprint } from "./check.js";
 import { createExcerpt } from "./excerpt.js";
 import { joinFingerprints, looksLikeError, normalise } from "./fingerprint.js";
 import {

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { failureSchema, fingerprintSchema, withoutLeg } from "../../core/ci-check.js";
 import { REDACTED } from "../../core/redact.js";
 import type { ContextBlock, Criterion, Task } from "../../core/task.js";
 import { clip } from "../../core/truncate.js";
 import { count, lines, listSome, paragraphs, titledList } from "../../core/words.js";
 import { withoutInvisible } from "../invisible.js";
-import { failureSchema, fingerprintSchema, withoutLeg } from "./check.js";
 import type { CheckEvidence } from "./evidence.js";
 import { failureOf } from "./evidence.js";
 import { joinFingerprints, marksOf } from "./fingerprint.js";

@@ -1,7 +1,7 @@
+import { type Check, keyOf } from "../../core/ci-check.js";
 import { type Job, listJobs, openJobLog } from "../../github/actions.js";
 import type { RepositoryClient } from "../../github/app.js";
 import { baseCommits, listAnnotations, readChecks } from "../../github/checks.js";
-import { type Check, keyOf } from "../../intake/ci/check.js";
 import { type CheckEvidence, evidenceOf } from "../../intake/ci/evidence.js";
 import { readJobLog } from "../../intake/ci/job-log.js";
 

@@ -1,5 +1,5 @@
+import { type Check, type Failure, failureSchema, hasPassed } from "../../core/ci-check.js";
 import { firstLine, lines, listSome } from "../../core/words.js";
-import { type Check, type Failure, failureSchema, hasPassed } from "../../intake/ci/check.js";
 import { marksOf } from "../../intake/ci/fingerprint.js";
 import { recordFlakes, type Watch } from "../../store/ci.js";
 import { recordFeedback } from "../../store/feedback.js";

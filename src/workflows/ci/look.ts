@@ -1,6 +1,6 @@
+import { hasPassed, keyOf } from "../../core/ci-check.js";
 import { type CommitChecks, readChecks } from "../../github/checks.js";
 import { getPull } from "../../github/pulls.js";
-import { hasPassed, keyOf } from "../../intake/ci/check.js";
 import { secondsToWait } from "../../intake/ci/timing.js";
 import type { CiLook } from "../../intake/ci/triggers.js";
 import { type CommandTrigger, triggerSchema } from "../../intake/trigger.js";

@@ -1,9 +1,9 @@
 import type { RepositoryConfig } from "../../config/repository.js";
+import { type Check, fingerprintSchema } from "../../core/ci-check.js";
 import { shortSha } from "../../core/words.js";
 import { rerunFailedJobs } from "../../github/actions.js";
 import { commentOnce } from "../../github/comments.js";
 import { getPull } from "../../github/pulls.js";
-import { type Check, fingerprintSchema } from "../../intake/ci/check.js";
 import { type Decision, decide } from "../../intake/ci/decide.js";
 import { type CheckEvidence, failureOf } from "../../intake/ci/evidence.js";
 import { repairTask } from "../../intake/ci/task.js";

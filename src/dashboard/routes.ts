@@ -1,14 +1,15 @@
 import { Hono } from "hono";
 import type { Logger } from "pino";
 import { z } from "zod";
-import { openEventLog, readEvents } from "../store/event-log.js";
-import type { Store } from "../store/open.js";
-import { getRun, listRuns } from "../store/runs.js";
+import { getRun } from "../store/runs.js";
 import { requireAdmin } from "./auth.js";
+import { readMetrics } from "./metrics.js";
+import type { Parts } from "./parts.js";
+import { listRunRows, readPatch, readTrace } from "./run-view.js";
+import type { Access } from "./sign-in.js";
+import { createSite } from "./site.js";
 
-export interface RouteOptions {
-  store: Store;
-  adminToken: string | undefined;
+export interface RouteOptions extends Parts, Access {
   log: Logger;
 }
 
@@ -22,7 +23,8 @@ const filterSchema = z.object({
 const NO_SUCH_RUN = { error: "There is no such run." };
 
 /** Every route but the webhook's. */
-export function createRoutes({ store, adminToken, log }: RouteOptions): Hono {
+export function createRoutes(options: RouteOptions): Hono {
+  const { store, adminToken, log } = options;
   const app = new Hono();
 
   app.get("/healthz", async (context) =>
@@ -31,28 +33,30 @@ export function createRoutes({ store, adminToken, log }: RouteOptions): Hono {
       : context.text("Deliveries cannot be stored: check the database and the free disk.\n", 503),
   );
 
+  app.get("/metrics", requireAdmin(adminToken), async (context) => {
+    const registry = await readMetrics(store.db);
+    return context.body(await registry.metrics(), 200, { "content-type": registry.contentType });
+  });
+
   app.use("/api/*", requireAdmin(adminToken));
 
   app.get("/api/runs", async (context) => {
     const filter = filterSchema.safeParse(context.req.query());
     if (!filter.success) return context.json({ error: z.prettifyError(filter.error) }, 400);
 
-    const runs = await listRuns(store.db, filter.data);
-    return context.json(runs.map(({ request: _request, ordinal: _ordinal, ...run }) => run));
+    return context.json(await listRunRows(options, filter.data));
   });
 
   app.get("/api/runs/:id/events", async (context) => {
     const run = await getRun(store.db, context.req.param("id"));
-    return run ? context.json(await readEvents(store.db, run.id)) : context.json(NO_SUCH_RUN, 404);
+    return run ? context.json(await readTrace(options, run)) : context.json(NO_SUCH_RUN, 404);
   });
 
   app.get("/api/runs/:id/patch", async (context) => {
     const run = await getRun(store.db, context.req.param("id"));
     if (!run) return context.json(NO_SUCH_RUN, 404);
 
-    const runLog = openEventLog(store, run.id, run.attempt);
-    const saved = (await runLog.read()).findLast((event) => event.type === "patch_saved");
-    const patch = saved && (await runLog.readAttachment(saved.patch));
+    const patch = await readPatch(store, run);
     if (!patch) return context.json({ error: "This run has no saved patch." }, 404);
 
     const headers = {
@@ -61,6 +65,8 @@ export function createRoutes({ store, adminToken, log }: RouteOptions): Hono {
     };
     return context.body(new Uint8Array(patch), 200, headers);
   });
+
+  app.route("/", createSite(options));
 
   app.onError((error, context) => {
     log.error({ err: error }, "A request failed");

@@ -2,16 +2,16 @@ import { expect, test } from "vitest";
 import { createRoutes } from "../../src/dashboard/routes.js";
 import { openEventLog } from "../../src/store/event-log.js";
 import { bothDatabases, log, newRun } from "../store/stores.js";
+import { redactor, TOKEN } from "./seed.js";
 
-const TOKEN = "admin-token-for-loopback";
-const API_PATHS = ["/api/runs", "/api/runs/some-id/events", "/api/runs/some-id/patch"];
+const API_PATHS = ["/metrics", "/api/runs", "/api/runs/some-id/events", "/api/runs/some-id/patch"];
 
 const { embedded } = bothDatabases();
 
 /** `faults` replace parts of the store. */
 async function routes({ adminToken = TOKEN, faults = {} } = {}) {
   const store = { ...(await embedded()), ...faults };
-  const app = createRoutes({ store, adminToken, log });
+  const app = createRoutes({ store, adminToken, redactor, log });
 
   const get = (path, authorization = `Bearer ${TOKEN}`) =>
     app.request(path, { headers: authorization ? { authorization } : {} });

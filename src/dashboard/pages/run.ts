@@ -1,0 +1,127 @@
+import { html } from "hono/html";
+import { shortfall } from "../../report/wording.js";
+import type { OperatorAction } from "../../workflows/dispatch/operator.js";
+import type { RunView } from "../run-view.js";
+import { costOf, elapsed, KINDS, standingOf } from "../run-words.js";
+import { layout } from "./layout.js";
+import {
+  address,
+  badge,
+  figures,
+  type Html,
+  outsideLink,
+  tabs,
+  textBlock,
+  when,
+} from "./pieces.js";
+
+export type RunTab = "summary" | "timeline" | "diff";
+
+export interface RunFrame {
+  run: RunView;
+  tab: RunTab;
+  action?: OperatorAction;
+  /** What the operator has just ordered. */
+  ordered?: OperatorAction;
+}
+
+const TABS: [RunTab, string][] = [
+  ["summary", "Summary"],
+  ["timeline", "Timeline"],
+  ["diff", "Diff"],
+];
+
+export function runPage(frame: RunFrame, content: Html): Html {
+  const { run, tab, action, ordered } = frame;
+  const pending = ordered !== undefined && ordered === action;
+  const views = TABS.map(([name, label]) => ({
+    label,
+    href: name === "summary" ? `/runs/${run.id}` : `/runs/${run.id}/${name}`,
+    current: name === tab,
+  }));
+
+  return layout(
+    { title: run.goal, section: "Runs", live: run.state !== "finished" || pending },
+    html`<p class="meta crumbs">
+        <a href="${address("/", { repository: run.repository })}">${run.repository}</a> / ${run.id}
+      </p>
+      <div class="heading">
+        <h1>${run.goal}</h1>
+        <div class="actions">${pullButton(run)}${!pending && actionForm(frame)}</div>
+      </div>
+      <p class="meta byline">
+        ${badge(standingOf(run))}
+        <span>${KINDS[run.kind]} ${outsideLink(run.url, `#${run.subject}`)}</span>
+        <span>for ${run.requester}, ${when(run.createdAt)}</span>
+        <code>${run.branch}</code>
+      </p>
+      <div class="notes" aria-live="polite">${orderNote(frame)}${stateNote(run)}${patchNote(run)}</div>
+      ${figures([
+        ["Time", elapsed(run)],
+        ["Steps", run.steps.toLocaleString("en-US")],
+        ["Tokens", run.tokens.toLocaleString("en-US")],
+        ["Cost", costOf(run)],
+      ])}
+      <div class="toolbar">
+        ${tabs("Views", views)}
+        <a class="meta" href="/runs/${run.id}/trace.jsonl" download>Download the trace</a>
+      </div>
+      ${content}`,
+  );
+}
+
+function pullButton({ pullUrl }: RunView): Html | undefined {
+  return pullUrl
+    ? html`<span class="as-button">${outsideLink(pullUrl, "Pull request")}</span>`
+    : undefined;
+}
+
+function actionForm({ run, action }: RunFrame): Html | undefined {
+  if (!action) return undefined;
+
+  return html`<form id="${action}" method="post" action="/runs/${run.id}/${action}">
+    ${action === "stop" ? html`<button class="danger">Stop</button>` : html`<button class="primary">Retry</button>`}
+  </form>`;
+}
+
+function orderNote({ run, action, ordered }: RunFrame): Html | undefined {
+  if (ordered === "stop" && action === "stop") return html`<p class="note">The stop is queued.</p>`;
+  if (ordered !== "retry" || run.state !== "finished") return undefined;
+
+  return action === "retry"
+    ? html`<p class="note">The retry is queued. If Forge cannot make it, it says why on
+        ${outsideLink(run.url, `#${run.subject}`)}.</p>`
+    : html`<p class="note">Forge has tried again.
+        <a href="${address("/", { repository: run.repository })}">See the newest runs.</a></p>`;
+}
+
+function stateNote(run: RunView): Html | undefined {
+  const { waiting, outcome, stopReason, result } = run;
+  const there = outsideLink(run.url, `#${run.subject}`);
+
+  if (waiting && !stopReason) {
+    const command = waiting.stage === "question" ? "/forge answer" : "/forge approve";
+    return html`<div class="note warn">
+      <p><b>Waiting for a maintainer</b> to comment <code>${command}</code> on ${there}.</p>
+      <p class="prose">${waiting.summary}</p>
+    </div>`;
+  }
+
+  const failed = result === "failed" || result === "unpublished";
+  const why = (outcome && shortfall(outcome)) ?? stopReason;
+  const log = outcome?.ending.kind === "failed" ? outcome.ending.log : undefined;
+  if (!why && !failed) return undefined;
+
+  return html`<div class="note ${failed ? "bad" : "warn"}">
+    <p class="prose">${why ?? html`Forge could not finish. See its comment on ${there}, or the server's log.`}</p>
+    ${log && textBlock(`$ ${log.command}\n${log.output}`)}
+  </div>`;
+}
+
+function patchNote({ id, hasPatch, result }: RunView): Html | undefined {
+  if (!hasPatch || result === "published") return undefined;
+
+  return html`<p class="note">The work was kept.
+    <a href="/runs/${id}/patch" download="${id}.patch">Download the patch</a>
+    for <code>git apply</code>.</p>`;
+}

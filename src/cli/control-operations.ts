@@ -11,6 +11,7 @@ import {
   listMemory,
   listRepositories,
 } from "../workflows/memory/operate.js";
+import { writeBackup } from "./backup-actions.js";
 import type { ControlRequest } from "./control.js";
 
 interface Parts {
@@ -34,6 +35,9 @@ function operation<Input>(
 const repository = z.string();
 
 const OPERATIONS = {
+  backup: operation(z.object({ path: z.string() }), ({ store }, { path }) =>
+    writeBackup(store, path),
+  ),
   "memory list": operation(
     z.object({ repository: repository.optional(), all: z.boolean() }),
     ({ store }, { repository, all }) =>

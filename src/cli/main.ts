@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
 import { UserError } from "../core/errors.js";
+import { addBackupCommands } from "./backup.js";
 import { addMemoryCommands } from "./memory.js";
 import type { RunOptions } from "./run.js";
 import { addSetupCommands } from "./setup-commands.js";
@@ -50,6 +51,7 @@ function createProgram(exit: (code: number) => void): Command {
 
   addSetupCommands(program, exit);
   addMemoryCommands(program);
+  addBackupCommands(program);
   return program;
 }
 

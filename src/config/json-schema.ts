@@ -30,7 +30,7 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "ci.repair": "Which pull requests are repaired unasked.",
   "ci.max_attempts": "Repairs of one pull request, until a person pushes.",
   commits: "How Forge makes its commits.",
-  "commits.signed": "Whether they must be signed.",
+  "commits.signed": "Whether Forge publishes through the API, so that GitHub signs them.",
   mcp: "The names of the operator's MCP servers that the agent may use.",
   resolve_threads: "Whether Forge resolves the review threads that it addressed.",
   enabled: "false pauses Forge in this repository.",

@@ -100,7 +100,9 @@ const bodySchema = z.discriminatedUnion("type", [
   /** The commits were moved onto a new start, and must be verified again. */
   event("replayed", { start: startSchema, commits: z.array(commitSchema), pack }),
 
-  event("pushed", { commit: z.string(), branch: z.string() }),
+  /** GitHub has made signed twins of the commits. They replace them once they are pushed. */
+  event("commits_signed", { ids: z.record(z.string(), z.string()) }),
+  event("pushed", { commit: z.string(), branch: z.string(), pack }),
   event("published", { url: z.string() }),
   /** The work could not be pushed. `patch` names the attachment that holds it. */
   event("patch_saved", { patch: z.string() }),

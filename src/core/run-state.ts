@@ -13,6 +13,7 @@ import type { ModelReply } from "./model.js";
 import type { FeedbackAnswer, Outcome, ReviewRequest, Spending } from "./outcome.js";
 import type { Commit, CommitPlan, Plan } from "./plan.js";
 import { type Reproduction, withReproduction } from "./reproduction.js";
+import { type SignedIds, withSignedIds } from "./signed-ids.js";
 import { feedbackCriteria, type Task } from "./task.js";
 
 /** All that is known about a run: the fold of its log. */
@@ -57,6 +58,7 @@ export interface RunState {
   /** The gate's refusals since a person last spoke. */
   refusals: string[];
   outcome?: Outcome;
+  signed?: SignedIds;
   pushed?: { commit: string; branch: string };
 }
 
@@ -182,7 +184,13 @@ export function foldEvent(state: RunState, event: RunEvent): void {
     case "replayed":
       foldReplay(state, event);
       break;
+    case "commits_signed":
+      state.signed = event.ids;
+      break;
     case "pushed":
+      if (state.signed?.[headOf(state).sha] === event.commit) {
+        Object.assign(state, withSignedIds(state, state.signed));
+      }
       state.pushed = { commit: event.commit, branch: event.branch };
       break;
   }
@@ -235,6 +243,7 @@ function foldReplay(state: RunState, event: RunEvent & { type: "replayed" }): vo
   state.baseline = new Map();
   state.evidence = undefined;
   state.outcome = undefined;
+  state.signed = undefined;
 }
 
 /** The newest commit, and the tree that uncommitted changes are measured from. */

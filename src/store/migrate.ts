@@ -11,21 +11,21 @@ export const MIGRATIONS: readonly (readonly string[])[] = [initial];
 const MIGRATION_LOCK = 0x66_6f_72_67_65;
 
 /** Brings the tables up to date. Processes that start together take turns. */
-export async function migrate(tx: Db): Promise<void> {
+export async function migrate(tx: Db, migrations = MIGRATIONS): Promise<void> {
   await tx.execute(sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`);
   await tx.execute(sql`create table if not exists schema_versions (version integer primary key)`);
 
   const [latest] = await tx.select({ version: max(schemaVersions.version) }).from(schemaVersions);
   const applied = latest?.version ?? 0;
 
-  if (applied > MIGRATIONS.length) {
+  if (applied > migrations.length) {
     throw new UserError(
       `The database was written by a newer Forge (schema ${applied}; this one knows ` +
-        `${MIGRATIONS.length}). Upgrade Forge, or restore a backup from before the upgrade.`,
+        `${migrations.length}). Upgrade Forge, or restore a backup from before the upgrade.`,
     );
   }
 
-  for (const [offset, statements] of MIGRATIONS.slice(applied).entries()) {
+  for (const [offset, statements] of migrations.slice(applied).entries()) {
     for (const statement of statements) await tx.execute(sql.raw(statement));
     await tx.insert(schemaVersions).values({ version: applied + offset + 1 });
   }

@@ -15,19 +15,22 @@ export interface StoreOptions {
   /** Without it, the store is PGlite, in `dataDir`. */
   databaseUrl?: string;
   log: Logger;
+  /** Leaves the tables as they are, even if there are none. For backup and restore. */
+  keepSchema?: boolean;
 }
 
 /** SQLSTATEs: the role lacks a privilege; the server is read-only; a table's name is taken. */
 const UNSUITABLE_DATABASE = new Set(["42501", "25006", "42P07"]);
 
 /** Opens the database and brings it up to date. `close` also stops the queues. */
-export async function openStore({ dataDir, databaseUrl, log }: StoreOptions): Promise<Store> {
+export async function openStore(options: StoreOptions): Promise<Store> {
+  const { dataDir, databaseUrl, log } = options;
   const backend = databaseUrl
     ? await openPostgres(databaseUrl, log)
     : await openEmbedded(dataDir, log);
 
   try {
-    return await startStore(backend, log);
+    return await startStore(backend, options);
   } catch (error) {
     await backend.close();
     if (!UNSUITABLE_DATABASE.has(codeOf(error) ?? "")) throw error;
@@ -39,12 +42,12 @@ export async function openStore({ dataDir, databaseUrl, log }: StoreOptions): Pr
   }
 }
 
-async function startStore(backend: Backend, log: Logger): Promise<Store> {
+async function startStore(backend: Backend, { log, keepSchema }: StoreOptions): Promise<Store> {
   function transaction<T>(work: (tx: Db) => Promise<T>): Promise<T> {
     return backend.transaction(work).catch((error) => Promise.reject(driverError(error)));
   }
 
-  await transaction(migrate);
+  if (!keepSchema) await transaction(migrate);
   const queues = await startQueues(backend, log);
   let closing: Promise<void> | undefined;
 

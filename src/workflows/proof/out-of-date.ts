@@ -24,7 +24,8 @@ export async function markOutOfDate({ store, client, trigger }: Dispatch): Promi
 
   // The run that made this push writes a new report, and must not be raced for the body.
   const head = pull.headSha;
-  if (live && rounds.at(-1)?.outcome?.work?.head === head) return;
+  const { outcome, signed = {} } = rounds.at(-1) ?? {};
+  if (live && [outcome?.work?.head, ...Object.values(signed)].includes(head)) return;
 
   const body =
     head === measured ? withoutOutOfDate(pull.body) : markedOutOfDate(pull.body, measured, head);

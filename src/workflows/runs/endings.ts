@@ -13,19 +13,20 @@ import {
 } from "../../report/notices.js";
 import { line } from "../../report/sections.js";
 import { finishedStatus, workingStatus } from "../../report/status.js";
-import type { PushResult } from "../../workspace/workspace.js";
 import { waitPurpose } from "../jobs.js";
 import type { RunResult } from "../request.js";
 import type { Started } from "./attempt.js";
+import type { PushRefusal } from "./signed-push.js";
 import type { Voice } from "./voice.js";
 
 export type Conclusion = RunResult | "waiting";
 
-const PUSH_REFUSALS: Record<(PushResult & { ok: false })["reason"], string> = {
+const PUSH_REFUSALS: Record<PushRefusal["reason"], string> = {
   moved: "The branch has commits that Forge does not have, and Forge never force-pushes.",
   workflows: "GitHub refused the push, because it would change a workflow file and Forge may not.",
   rules: "The repository's rules refused the push.",
   denied: "GitHub refused the push. Check that the App still has write access to contents.",
+  unsigned: "`commits.signed` is set, and Forge could not have GitHub sign this work.",
   unreachable: "The push did not reach GitHub.",
 };
 
@@ -108,7 +109,7 @@ export async function endWithoutChange(
 export async function endPushRefused(
   started: Started,
   outcome: Outcome,
-  { reason, detail }: PushResult & { ok: false },
+  { reason, detail }: PushRefusal,
 ): Promise<Conclusion> {
   const why = paragraphs(
     PUSH_REFUSALS[reason],

@@ -29,7 +29,7 @@ export async function implementIssue(attempt: Attempt): Promise<Conclusion> {
     if (!outcome.work) return endWithoutChange(started, outcome);
 
     const push = await pushWork(started, outcome.work.head, started.run.branch);
-    if (push.ok) return openPullRequest(started, outcome, outcome.work);
+    if (push.ok) return openPullRequest(started, push.outcome, push.work);
 
     // GitHub also refuses a new branch when the base's workflows have changed since it began.
     const mended = push.reason === "workflows" && (await catchUpWithBase(started));

@@ -18,7 +18,7 @@ import {
   endWithoutPublishing,
   holdBack,
 } from "./endings.js";
-import { pushWork } from "./push.js";
+import { finishPush, pushWork, recoverPush } from "./push.js";
 
 const DIFF_ROOM = 30_000;
 const MOST_REPLAYS = 5;
@@ -53,7 +53,7 @@ export async function startOfPull(attempt: Attempt): Promise<{ task: Task; start
 export async function workOnPull(started: Started): Promise<Outcome | Conclusion> {
   for (let replays = 0; ; replays++) {
     const outcome = await doTheWork(started);
-    if (await hasLanded(started, outcome)) return outcome;
+    if (await hasLanded(started, outcome)) return (await finishPush(started)).outcome;
 
     const early = await endWithoutPublishing(started, outcome);
     if (early) return early;
@@ -68,16 +68,11 @@ export async function workOnPull(started: Started): Promise<Outcome | Conclusion
 
 /** Whether an earlier attempt pushed this work, even if it died before it could log that. */
 async function hasLanded(started: Started, outcome: Outcome): Promise<boolean> {
-  const { run, recorder, workspace } = started;
+  const { run, recorder } = started;
   const commit = isReady(outcome) && outcome.work?.head;
   if (recorder.state.pushed?.branch === run.branch) return true;
-  if (!commit || run.attempt === 1) return false;
 
-  const head = await fetchHead(started, run.branch);
-  if (!head || (await workspace.history.mergeBase(head, commit)) !== commit) return false;
-
-  await recorder.record({ type: "pushed", commit, branch: run.branch });
-  return true;
+  return commit ? recoverPush(started, commit, run.branch) : false;
 }
 
 /** Pushes verified work, unless the pull request has closed or its branch has moved. */
@@ -106,7 +101,7 @@ async function land(
   }
 
   const push = await pushWork(started, commit, run.branch);
-  if (push.ok) return outcome;
+  if (push.ok) return push.outcome;
 
   const lostRace = push.reason === "moved" && replays < MOST_REPLAYS;
   return lostRace ? "again" : endPushRefused(started, outcome, push);
@@ -138,7 +133,8 @@ async function setAside(started: Started, outcome: Outcome, commit: string): Pro
   if (!push.ok) return endPushRefused(started, outcome, push);
 
   const where = `This pull request is unchanged, and the work so far is on the branch ${code(branch)}.`;
-  await voice.show(finishedStatus(`**Unfinished.** ${shortfallLine(outcome)} ${where}`, outcome));
+  const headline = `**Unfinished.** ${shortfallLine(outcome)} ${where}`;
+  await voice.show(finishedStatus(headline, push.outcome));
   await voice.notify(
     "end",
     paragraphs(

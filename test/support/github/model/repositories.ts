@@ -60,6 +60,7 @@ export async function createRepository(hub, options) {
     defaultBranch = "main",
     visibility = "private",
     draftsUnsupported = false,
+    signsCommits = true,
     people = {},
   } = options;
   if (findRepository(hub, owner, name)) throw new Error(`${owner}/${name} already exists.`);
@@ -75,6 +76,7 @@ export async function createRepository(hub, options) {
     defaultBranch,
     visibility,
     draftsUnsupported,
+    signsCommits,
     people: { maintainer: "write", ...people },
     labels: [],
     issues: [],

@@ -6,6 +6,7 @@ import { actionRoutes, downloadLog } from "../routes/actions.js";
 import { appRoutes } from "../routes/app.js";
 import { checkRoutes } from "../routes/checks.js";
 import { deliveryRoutes } from "../routes/deliveries.js";
+import { gitDataRoutes } from "../routes/git-data.js";
 import { issueRoutes } from "../routes/issues.js";
 import { manifestRoutes } from "../routes/manifest.js";
 import { pullRoutes } from "../routes/pulls.js";
@@ -64,6 +65,7 @@ function buildApp(hub) {
   for (const addRoutes of [repositoryRoutes, issueRoutes, pullRoutes, checkRoutes, actionRoutes]) {
     addRoutes(repository);
   }
+  gitDataRoutes(repository);
 
   const app = new Hono();
   app.use(recordAndInterfere(hub));

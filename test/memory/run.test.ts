@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { localTask } from "../../src/intake/issue.js";
 import { listedMemory } from "../../src/memory/listed.js";
+import { createMapper } from "../../src/repomap/mapper.js";
 import { runLocal } from "../support/local-run.js";
 import { commit, done, editFix, planFix, project, together, write } from "../support/project.js";
 import { call } from "../support/scripted-model.js";
@@ -24,6 +25,16 @@ const memory = listedMemory([
 ]);
 const printing = write("src/add.js", "console.log(1);\nexports.add = (a, b) => a + b;\n");
 const ids = (lessons) => lessons.map(({ id }) => id).sort();
+
+test("a lesson for a file that only the map points at is in the first message", async () => {
+  const { requests } = await runLocal({
+    context: { memory, mapper: createMapper() },
+    script: [done],
+  });
+
+  expect(requests[0].messages[0].text).toContain("Never print.");
+  expect(requests[0].messages[0].text).not.toContain("Deploy on Mondays.");
+});
 
 test("lessons arrive by the task's words, the plan's paths and a search, and only a person waives one", async () => {
   const asked = await runLocal({

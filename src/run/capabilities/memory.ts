@@ -16,6 +16,7 @@ import {
   appliesTo,
   describeLesson,
   rankLessons,
+  type Topic,
   topicOf,
   withinBudget,
 } from "../../memory/recall.js";
@@ -23,23 +24,31 @@ import { redactCode, revisedCode } from "../../memory/revised-code.js";
 import type { Capabilities, Refusal } from "../../tools/runtime/capabilities.js";
 import type { Session, WorkingSession } from "../session.js";
 import { takeSnapshot, workTree } from "../snapshots.js";
+import { likelyFiles } from "./repo-map.js";
 
 const MOST_PROPOSALS = 5;
 
 /** For the first message. A conversation that begins afresh gets what the last one had been told. */
 export async function openingLessons(session: Session): Promise<string> {
-  const { memory, recorder, startFiles } = session;
+  const { memory, recorder } = session;
   if (!memory) return "";
 
-  const { task, lessons } = recorder.state;
-  const files = startFiles.map(({ path }) => path);
   const ranked =
-    lessons?.recalled.toReversed() ?? (await rankLessons(memory, topicOf(task, files)));
+    recorder.state.lessons?.recalled.toReversed() ??
+    (await rankLessons(memory, await openingTopic(session)));
 
   return titledList(
     "Lessons from this repository's maintainers. Follow those that apply:",
     show(session, ranked),
   );
+}
+
+/** An issue seldom names the file to change, so the repository map's best guesses count too. */
+async function openingTopic(session: Session): Promise<Topic> {
+  const files = session.startFiles.map(({ path }) => path);
+  const { words, paths } = topicOf(session.recorder.state.task, files);
+
+  return { words, paths: [...paths, ...(await likelyFiles(session))] };
 }
 
 /** The lessons that cover these files, as lines for the model. */

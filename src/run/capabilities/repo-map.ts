@@ -5,12 +5,14 @@ import { lines } from "../../core/words.js";
 import { linkFiles } from "../../repomap/links.js";
 import type { RepoMap } from "../../repomap/mapper.js";
 import { parseQuery, type Query } from "../../repomap/query.js";
+import { rankFiles } from "../../repomap/rank.js";
 import { renderOutline, renderRanking } from "../../repomap/render.js";
 import type { Answer, Capabilities, Refusal } from "../../tools/runtime/capabilities.js";
 import type { RunContext } from "../session.js";
 
 const OPENING_TOKENS = 1000;
 const TOOL_TOKENS = 3000;
+const LIKELY_FILES = 5;
 /** After this long a map is used as far as it has got. The next one goes on from there. */
 const PATIENCE_MS = 20_000;
 
@@ -23,6 +25,14 @@ export async function openingMap(session: MapSession): Promise<string> {
 
   const tokens = Math.min(OPENING_TOKENS, session.model.contextTokens / 32);
   return renderRanking(mapped.map, queryOf(session.recorder.state.task), tokens);
+}
+
+/** The files that the task will most likely change. None if no map can be made. */
+export async function likelyFiles(session: MapSession): Promise<string[]> {
+  const mapped = await currentMap(session);
+  const ranked = mapped.ok ? rankFiles(mapped.map, queryOf(session.recorder.state.task)) : [];
+
+  return ranked.slice(0, LIKELY_FILES).map(({ path }) => path);
 }
 
 /** The test files to run for `paths`, each path's nearest first. None if no map can be made. */

@@ -2,6 +2,7 @@
 import "../test/support/loopback-guard.mjs";
 
 import { messageOf } from "../src/core/errors.js";
+import { ADMIN_TOKEN } from "../test/support/forge-process.js";
 import { repairRedCi } from "./acts/ci.js";
 import { labelAnIssue } from "./acts/issue.js";
 import { followALesson } from "./acts/memory.js";
@@ -17,7 +18,8 @@ const ACTS = [
   { title: "From a review to a lesson that holds", play: followALesson },
 ];
 
-async function perform(defer: Defer): Promise<void> {
+/** Returns the address of the dashboard. */
+async function perform(defer: Defer): Promise<string> {
   heading("Forge demo");
   const stage = await setStage(defer);
 
@@ -25,6 +27,15 @@ async function perform(defer: Defer): Promise<void> {
     heading(`Act ${index + 1}: ${title}`);
     await play(stage);
   }
+  return stage.forge.url;
+}
+
+/** From here on, an interruption is the way to end the demo, and no failure. */
+async function stayOpen(url: string, interrupted: Promise<never>): Promise<void> {
+  heading("The dashboard");
+  say(`Open ${url} and sign in with this token:\n${ADMIN_TOKEN}`);
+  say("Ctrl-C ends the demo.");
+  await interrupted.catch(() => {});
 }
 
 /** Also rejects when the reader of the output has gone, as with `| head`. */
@@ -43,7 +54,9 @@ function fail(error: unknown): void {
 }
 
 const undos: (() => unknown)[] = [];
-await Promise.race([perform((undo) => undos.push(undo)), interruption()]).catch(fail);
+const interrupted = interruption();
+const url = await Promise.race([perform((undo) => undos.push(undo)), interrupted]).catch(fail);
+if (url && process.argv.includes("--open")) await stayOpen(url, interrupted);
 
 for (let undo = undos.pop(); undo; undo = undos.pop()) {
   await Promise.resolve().then(undo).catch(fail);

@@ -13,6 +13,8 @@ import {
 } from "../workflows/memory/operate.js";
 import { writeBackup } from "./backup-actions.js";
 import type { ControlRequest } from "./control.js";
+import { memoryJson } from "./memory-json.js";
+import { listRequestSchema, listRunsText, showRunText, traceText } from "./runs-text.js";
 
 interface Parts {
   store: Store;
@@ -38,10 +40,17 @@ const OPERATIONS = {
   backup: operation(z.object({ path: z.string() }), ({ store }, { path }) =>
     writeBackup(store, path),
   ),
+  "runs list": operation(listRequestSchema, listRunsText),
+  "runs show": operation(z.object({ id: z.string(), json: z.boolean() }), (parts, { id, json }) =>
+    showRunText(parts, id, json),
+  ),
+  "runs trace": operation(z.object({ id: z.string() }), (parts, { id }) => traceText(parts, id)),
   "memory list": operation(
-    z.object({ repository: repository.optional(), all: z.boolean() }),
-    ({ store }, { repository, all }) =>
-      repository ? listMemory(store.db, repository, all) : listRepositories(store.db),
+    z.object({ repository: repository.optional(), all: z.boolean(), json: z.boolean().optional() }),
+    ({ store }, { repository, all, json }) => {
+      if (json) return memoryJson(store.db, repository, all);
+      return repository ? listMemory(store.db, repository, all) : listRepositories(store.db);
+    },
   ),
   "memory forget": operation(z.object({ repository, id: z.string() }), ({ store }, input) =>
     forgetInMemory(store.db, input.repository, input.id),

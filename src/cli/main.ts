@@ -5,6 +5,7 @@ import { UserError } from "../core/errors.js";
 import { addBackupCommands } from "./backup.js";
 import { addMemoryCommands } from "./memory.js";
 import type { RunOptions } from "./run.js";
+import { addRunsCommand } from "./runs.js";
 import { addSetupCommands } from "./setup-commands.js";
 
 const WRONG_USE = 2;
@@ -50,6 +51,7 @@ function createProgram(exit: (code: number) => void): Command {
     });
 
   addSetupCommands(program, exit);
+  addRunsCommand(program);
   addMemoryCommands(program);
   addBackupCommands(program);
   return program;

@@ -20,8 +20,10 @@ export function addMemoryCommands(program: Command): void {
     .description("List a repository's lessons with their counts, or else the repositories")
     .argument("[repository]", REPOSITORY)
     .option("--all", "also those that were replaced, forgotten, retired or discarded", false)
-    .action((repository: string | undefined, { all }: { all: boolean }) =>
-      print("memory list", { repository, all }),
+    .option("--json", "print JSON", false)
+    .addHelpText("after", "\nExample:\n  forge memory list acme/widgets")
+    .action((repository: string | undefined, options: { all: boolean; json: boolean }) =>
+      print("memory list", { repository, ...options }),
     );
 
   memory
@@ -29,12 +31,14 @@ export function addMemoryCommands(program: Command): void {
     .description("End one lesson")
     .argument("<repository>", REPOSITORY)
     .argument("<id>", "such as L3")
+    .addHelpText("after", "\nExample:\n  forge memory forget acme/widgets L3")
     .action((repository: string, id: string) => print("memory forget", { repository, id }));
 
   memory
     .command("export")
     .description("Print the active lessons as Markdown")
     .argument("<repository>", REPOSITORY)
+    .addHelpText("after", "\nExample:\n  forge memory export acme/widgets > lessons.md")
     .action((repository: string) => print("memory export", { repository }));
 
   memory
@@ -42,6 +46,7 @@ export function addMemoryCommands(program: Command): void {
     .description("Add a Markdown file's new lessons, and replace those that were edited")
     .argument("<repository>", REPOSITORY)
     .argument("<file>", "in the form that export prints")
+    .addHelpText("after", "\nExample:\n  forge memory import acme/widgets lessons.md")
     .action(async (repository: string, name: string) => {
       const { readLessonFile } = await import("./memory-file.js");
       await print("memory import", { repository, file: readLessonFile(name) });

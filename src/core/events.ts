@@ -28,6 +28,8 @@ export const startSchema = z.object({
   tree: z.string(),
   /** The commit that the repository's instructions are read from. */
   rulesCommit: z.string(),
+  /** Where the branch already holds work of Forge's: the last commit before any of it. */
+  beforeForge: z.string().optional(),
   /** A commit that is being merged in. It is the second parent of the run's first commit. */
   merge: z.object({ commit: z.string(), conflicts: z.array(z.string()) }).optional(),
 });

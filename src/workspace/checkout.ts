@@ -100,6 +100,7 @@ function checkoutOf(
 
   return {
     files,
+    root: site.sandbox.locate(site.work),
     run: (command, options) => runCommand(state, command, options),
     search: (query, path, options) => search(site, files, query, path, options),
 

@@ -106,6 +106,8 @@ export interface CacheEntry {
 /** A working directory that the sandbox owns. Host git never opens it. */
 export interface Checkout {
   readonly files: ConfinedFiles;
+  /** Its folder, as commands see it. */
+  readonly root: string;
 
   /** Runs a bash line at the checkout's root. `HOME` and `/tmp` last as long as the checkout. */
   run(command: string, options: RunOptions): Promise<CommandResult>;

@@ -5,6 +5,7 @@ import { scanText } from "../../intake/ci/output.js";
 import type { Target } from "../../intake/ci/task.js";
 import type { WorkingSession } from "../../run/session.js";
 import { measure, measureUntilFailure } from "../../verify/command.js";
+import { freshCheckout } from "../../verify/environment/checkouts.js";
 
 const MOST_TRIES = 5;
 
@@ -30,9 +31,8 @@ export async function reproduce(
 
 /** The command comes from a log, so it gets what the model's commands get: a sandbox, offline. */
 async function runAtStart(session: WorkingSession, command: string): Promise<CommandRecord> {
-  const { workspace, recorder, pristine, project } = session;
-  const { commit } = recorder.state.start;
-  const checkout = await workspace.checkout(commit, { dependenciesFrom: pristine });
+  const { recorder, project } = session;
+  const checkout = await freshCheckout(session, recorder.state.start.commit);
 
   try {
     const position = project.build.indexOf(command);

@@ -15,6 +15,7 @@ import { parentsOf, startRun } from "../../run/start.js";
 import { openEventLog } from "../../store/event-log.js";
 import { readMessages } from "../../store/inbox.js";
 import { getRun, type Run } from "../../store/runs.js";
+import { beforeForge } from "../../verify/before-forge.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { openMemory } from "../memory/for-run.js";
 import type { RunRequest } from "../request.js";
@@ -52,7 +53,8 @@ export async function resume(attempt: Attempt): Promise<Started | undefined> {
   const saved = foldEvents(await log.read());
   if (!saved) return undefined;
 
-  for (const commit of new Set([...parentsOf(saved.start), saved.start.rulesCommit])) {
+  const { start } = saved;
+  for (const commit of new Set([...parentsOf(start), start.rulesCommit, beforeForge(start)])) {
     if (!(await workspace.ensureCommit(await attempt.client.remote("read"), commit))) {
       throw new CannotContinue(
         `The run began at ${shortSha(commit)}, which the repository no longer has.`,

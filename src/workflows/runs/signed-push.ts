@@ -60,10 +60,10 @@ export async function pushSigned(
 }
 
 /** Moves no ref. */
-export async function signCommits(
+async function signCommits(
   sides: Sides,
   start: Start,
-  commits: readonly Pick<Commit, "sha" | "tree" | "message">[],
+  commits: readonly Commit[],
 ): Promise<{ ok: true; ids: SignedIds } | PushRefusal> {
   const ids: SignedIds = {};
   let parents = parentsOf(start);

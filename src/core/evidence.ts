@@ -30,7 +30,7 @@ export const checkResultSchema = z.object({
   /** The criteria that name this command as their check. */
   criteria: z.array(z.string()),
   after: commandRecordSchema,
-  /** The same command at the start commit. It is run only to explain a failure. */
+  /** The same command before Forge's first commit. It is run only to explain a failure. */
   before: commandRecordSchema.optional(),
   verdict: z.enum(["passed", "failed", "already_failing"]),
   /** It showed a new failure once, and not when it was run again. */

@@ -12,10 +12,16 @@ export interface CheckRunReport {
 }
 
 /** Only what Forge measured. It is a success only if it is verified and needs no second look. */
-export function checkRunReport(outcome: Outcome): CheckRunReport {
+export function checkRunReport(outcome: Outcome, earlier: readonly Outcome[] = []): CheckRunReport {
   const { work, criteria } = outcome;
   const evidence = work?.evidence;
-  const warning = weakeningWarning(evidence?.redefinitions, work?.weakenings);
+
+  // What an earlier round did to the checks is still part of the commit.
+  const rounds = [...earlier, outcome].flatMap((round) => round.work ?? []);
+  const warning = weakeningWarning(
+    rounds.flatMap((round) => round.evidence?.redefinitions ?? []),
+    rounds.flatMap((round) => round.weakenings ?? []),
+  );
   const success = isReady(outcome) && isVerified(evidence) && !warning;
 
   const title = [

@@ -4,7 +4,9 @@ import { isTestPath } from "../changes/test-path.js";
 import type { Evidence } from "../core/evidence.js";
 import type { Ending } from "../core/outcome.js";
 import { currentCriteria, headOf, type RunState } from "../core/run-state.js";
-import { lines, listSome, titledList } from "../core/words.js";
+import { lines, listSome, paragraphs, titledList } from "../core/words.js";
+import { followManifests } from "../verify/environment/checkouts.js";
+import { staleLockfiles, supplyFor } from "../verify/environment/supply.js";
 import { explainFailures, explainUnproven } from "../verify/proof/advice.js";
 import { committedWeakenings, describeWeakening, needsReason } from "../verify/proof/weakenings.js";
 import { verifyHead } from "../verify/verify.js";
@@ -20,6 +22,9 @@ const GIVING_UP = {
   feedback: "The model did not answer every feedback item truthfully.",
   checks: `Checks still fail after ${CHANCES} attempts to mend them.`,
 };
+
+const EARLIER_ROUNDS =
+  "Your change here includes the earlier commits on this pull request, from Forge's first on.";
 
 interface Objection {
   /** Those that never end a run are raised only once. */
@@ -113,13 +118,32 @@ function unansweredFeedback(state: RunState): Objection | undefined {
 async function lackingEvidence(session: WorkingSession): Promise<Objection | undefined> {
   if (!hasWork(session.recorder.state)) return undefined;
 
+  const stale = await outdatedLockfiles(session);
+  if (stale) return stale;
+
   const evidence = await verifyHead(session);
-  if (evidence.verdict === "failing") return { reason: "checks", text: explainFailures(evidence) };
+  if (evidence.verdict === "failing") {
+    const note = session.recorder.state.start.beforeForge && EARLIER_ROUNDS;
+    return { reason: "checks", text: paragraphs(explainFailures(evidence), note) };
+  }
 
   // With no budget left for an answer, asking would only turn finished work into a draft.
   if (exhausted(session.config.budget, session.recorder.state.spent)) return undefined;
 
   return (await unprovenCriteria(session, evidence)) ?? unexplainedWeakenings(session, evidence);
+}
+
+/** An install from the lockfile, as in CI, would fail at this commit. */
+async function outdatedLockfiles(session: WorkingSession): Promise<Objection | undefined> {
+  const { tree } = headOf(session.recorder.state);
+  const stale = staleLockfiles(await supplyFor(session, tree));
+  if (stale.length === 0) return undefined;
+
+  const news = await followManifests(session, session.checkout, tree);
+  await takeSnapshot(session);
+
+  const text = lines(`You cannot finish: the manifests do not match ${listSome(stale)}.`, news);
+  return { reason: "checks", text };
 }
 
 /** Other weakenings get their reason at the commit. These show only when the base's tests run. */

@@ -41,6 +41,7 @@ export async function replayOnto(
   recorder: Recorder,
   history: History,
   onto: string,
+  beforeForge = recorder.state.start.beforeForge,
 ): Promise<string[]> {
   const old = recorder.state.start;
   const commits: Commit[] = [];
@@ -57,7 +58,7 @@ export async function replayOnto(
   }
 
   const { tree } = await history.replay(old.commit, old.tree, onto);
-  const start = { ...old, commit: onto, tree };
+  const start = { ...old, commit: onto, tree, beforeForge };
 
   // One pack must bring both the commits and the new start's tree, so a throwaway commit joins them.
   const head = headOf({ ...recorder.state, start, commits }).sha;

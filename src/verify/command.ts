@@ -48,7 +48,7 @@ export async function observe(
     `Forge refused connections to ${refusedHosts.join(", ")}. ` +
       "The operator can allow a host with FORGE_REGISTRIES.";
   const output = redact(lines(stripAnsi(result.output).trimEnd(), refusal));
-  const read = readTestOutput(output);
+  const read = readTestOutput(output, checkout.root);
 
   const record: CommandRecord = {
     command,

@@ -33,7 +33,7 @@ export interface Project {
   supplies: Map<string, Supply>;
 }
 
-/** Read from the start commit, so that the agent cannot choose what it is judged by. */
+/** Read before any commit of Forge's, so that the agent cannot choose what it is judged by. */
 export async function findProject(
   history: History,
   commit: string,

@@ -2,6 +2,7 @@ import { isTestPath } from "../changes/test-path.js";
 import type { CheckResult, Evidence } from "../core/evidence.js";
 import { currentCriteria, headOf } from "../core/run-state.js";
 import type { Criterion } from "../core/task.js";
+import { treeBeforeForge } from "./before-forge.js";
 import { measureUntilFailure } from "./command.js";
 import { type Baseline, openBaseline } from "./proof/baseline.js";
 import { inFreshCheckout, openBench, type Verifier } from "./proof/bench.js";
@@ -27,10 +28,11 @@ export async function verifyHead(verifier: Verifier): Promise<Evidence> {
 async function gather(verifier: Verifier, baseline: Baseline, commit: string): Promise<Evidence> {
   const { recorder, project } = verifier;
   const { history } = verifier.workspace;
-  const base = recorder.state.start.tree;
+  const { start } = recorder.state;
+  const base = treeBeforeForge(start);
 
-  const changes = await history.changes(base, commit);
-  const paths = changes.map(({ path }) => path);
+  const changes = await history.changes(start.tree, commit);
+  const paths = (await history.changes(base, commit)).map(({ path }) => path);
   const checks = project.checksFor(paths);
   const criteria = currentCriteria(recorder.state);
 
@@ -40,6 +42,9 @@ async function gather(verifier: Verifier, baseline: Baseline, commit: string): P
     ...project.focusedCommands(paths.filter(isTestPath)),
   ]);
   const redefined = await findRedefinitions(history, base, commit, [...own, ...runners]);
+
+  // What an earlier round redefined has been reported, and approved where that is needed.
+  const { notices } = await findRedefinitions(history, start.tree, commit, [...own, ...runners]);
 
   // A command that the change redefines is the model's, whatever its name.
   const byRunner = new Set(runners.filter((command) => !redefined.commands.includes(command)));
@@ -57,7 +62,7 @@ async function gather(verifier: Verifier, baseline: Baseline, commit: string): P
       commit,
       verdict: verdictOf(results),
       results,
-      redefinitions: redefined.notices,
+      redefinitions: notices,
       ...(await prove(openBench(verifier, commit, changes), trial, checked, byRunner)),
     };
   });
@@ -79,6 +84,7 @@ function planChecks(
     command,
     role: build.includes(command) ? "build" : checks.includes(command) ? "check" : "criterion",
     criteria: criteria.filter(({ check }) => check === command).map(({ id }) => id),
+    pinned: criteria.some(({ check, pinned }) => pinned && check === command),
   }));
 }
 

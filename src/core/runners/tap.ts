@@ -9,6 +9,8 @@ import type { Problem, Tally } from "./tally.js";
 
 const SUBTEST = /^( *)# Subtest: (.+)$/;
 const POINT = /^( *)(ok|not ok) \d+(?: -)?(?: (.*))?$/;
+/** A subtest's plan or duration. Left loose, these would pass for a failing file's own output. */
+const BOOKKEEPING = /^ +(?:1\.\.\d+(?: #|$)|# time=)/;
 
 interface Subtest {
   name: string;
@@ -85,19 +87,25 @@ export function tapParser(tally: Tally, blocks: Blocks): Parser {
 
     if (status === "failed") {
       for (const each of open) each.hasFailure = true;
-      if (!own?.hasFailure) details.done = explainer(id, title, Boolean(own && !parent));
+      if (!own?.hasFailure) details.done = explainer(id, title, Boolean(own && !parent), directive);
     } else if (own ? !own.hasSubtests || own.hasAssertions : !parent && id) {
       tally.test({ id, status });
     }
     comments = [];
   }
 
-  function explainer(id: string, title: string, outermost: boolean): (lines: string[]) => void {
+  function explainer(
+    id: string,
+    title: string,
+    outermost: boolean,
+    directive: string,
+  ): (lines: string[]) => void {
     if (!outermost || !isScriptName(id))
       return (lines) => tally.failed(id, problemIn(lines, title));
 
     const output = comments.length > 0 ? comments : blocks.takeLoose();
-    return (lines) => failScript(tally, id, output.length > 0 ? output : lines);
+    return (lines) =>
+      failScript(tally, id, overrun(id, directive, lines) ?? (output.length > 0 ? output : lines));
   }
 
   return {
@@ -127,11 +135,19 @@ export function tapParser(tally: Tally, blocks: Blocks): Parser {
         addBounded(comments, heading);
         return false;
       } else {
-        return false;
+        return started && BOOKKEEPING.test(line);
       }
       return true;
     },
   };
+}
+
+/** node-tap kills a file at its time limit, and says so only by giving both times. */
+function overrun(path: string, directive: string, details: string[]): string[] | undefined {
+  const limit = Number(details.find((line) => line.startsWith("timeout: "))?.split(" ")[1]);
+  const took = Number(/^time=([\d.]+)ms/.exec(directive)?.[1]);
+
+  return limit > 0 && took >= limit ? [`${path} timed out after ${limit} ms`] : undefined;
 }
 
 function problemIn(lines: string[], title: string): Problem {

@@ -3,7 +3,7 @@ import { lines } from "../../core/words.js";
 import type { Checkout, Workspace } from "../../workspace/workspace.js";
 import { type CommandContext, measureUntilFailure } from "../command.js";
 import type { Project } from "../project.js";
-import { supplyFor } from "./supply.js";
+import { staleLockfiles, supplyFor } from "./supply.js";
 
 export interface EnvironmentContext extends CommandContext {
   recorder: Recorder;
@@ -14,18 +14,22 @@ export interface EnvironmentContext extends CommandContext {
 }
 
 /**
- * A new checkout of `commit` with the dependencies that it needs. If they cannot be had, its every
- * command fails with the reason, so that nothing passes on the wrong ones. The caller disposes of it.
+ * A new checkout of `commit` with the dependencies that `manifests` asks for. If they cannot be had
+ * as locked, its every command fails with the reason, so that nothing passes on the wrong ones. The
+ * caller disposes of it.
  */
 export async function freshCheckout(
   context: EnvironmentContext,
   commit: string,
+  manifests = commit,
 ): Promise<Checkout> {
-  const supply = await supplyFor(context, commit);
+  const supply = await supplyFor(context, manifests);
   const dependenciesFrom = supply.ok ? supply.donor : undefined;
   const checkout = await context.workspace.checkout(commit, { dependenciesFrom });
 
-  const problem = supply.ok ? await rebuild(context, checkout, supply.rebuild) : supply.reason;
+  const problem = supply.ok
+    ? (mismatch(staleLockfiles(supply)) ?? (await rebuild(context, checkout, supply.rebuild)))
+    : supply.reason;
   if (problem === undefined) return checkout;
 
   const output = `Error: this commit's dependencies could not be installed. ${problem}`;
@@ -61,6 +65,10 @@ export async function followManifests(
     written.length > 0 && `It updated ${written.join(", ")}: commit that with the manifest.`,
     ...supply.notes,
   );
+}
+
+function mismatch(stale: readonly string[]): string | undefined {
+  return stale.length > 0 ? `The manifests do not match ${stale.join(", ")}.` : undefined;
 }
 
 function notInstalled(reason: string): string {

@@ -2,6 +2,7 @@ import type { RepositoryConfig } from "../../config/repository.js";
 import type { CommandRecord } from "../../core/evidence.js";
 import type { Toolchain } from "../../sandbox/toolchains.js";
 import type { CacheEntry, Checkout } from "../../workspace/workspace.js";
+import { beforeForge } from "../before-forge.js";
 import { measureUntilFailure } from "../command.js";
 import type { Project } from "../project.js";
 import type { EnvironmentContext } from "./checkouts.js";
@@ -21,12 +22,13 @@ type SetUp = { ok: true; pristine: Checkout } | { ok: false; detail: string; log
 export async function setUp(context: Context): Promise<SetUp> {
   const { recorder, workspace, project, config } = context;
   const { start } = recorder.state;
+  const commit = beforeForge(start);
 
   const choice = await chooseToolchains(workspace, project.needs, config);
   if (!choice.ok) return { ok: false, detail: choice.problem };
 
   await recorder.record({ type: "setup_started", commands: project.setup });
-  const pristine = await workspace.checkout(start.commit, { toolchains: choice.toolchains });
+  const pristine = await workspace.checkout(commit, { toolchains: choice.toolchains });
   const entry = await cacheEntry(context, choice.toolchains);
   const isCached = entry && (await pristine.restoreFromCache(entry));
 
@@ -38,7 +40,7 @@ export async function setUp(context: Context): Promise<SetUp> {
   if (log) return { ok: false, detail: adviceOn(log, project, config), log };
 
   // Only code from the default branch has run so far, and only then may other runs get the result.
-  if (entry && !isCached && start.commit === start.rulesCommit) await pristine.saveToCache(entry);
+  if (entry && !isCached && commit === start.rulesCommit) await pristine.saveToCache(entry);
   return { ok: true, pristine };
 }
 
@@ -48,7 +50,7 @@ async function cacheEntry(
 ): Promise<CacheEntry | undefined> {
   if (project.setup.length === 0 || project.packages.length === 0) return undefined;
 
-  const manifests = await manifestDigest(workspace.history, recorder.state.start.commit);
+  const manifests = await manifestDigest(workspace.history, beforeForge(recorder.state.start));
   const reproducible = config.setup ? [] : project.packages.filter((it) => it.reproducible);
 
   return {

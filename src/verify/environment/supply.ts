@@ -1,5 +1,6 @@
 import { lines } from "../../core/words.js";
 import type { Checkout, History } from "../../workspace/workspace.js";
+import { beforeForge } from "../before-forge.js";
 import { measureUntilFailure } from "../command.js";
 import { inFolder, ownerOf, type Package } from "../detect/package.js";
 import { isAside, readTree } from "../detect/tree.js";
@@ -46,9 +47,14 @@ export async function supplyFor(context: EnvironmentContext, tree: string): Prom
   return supply;
 }
 
+/** Lockfiles that do not match their manifests. Go's are left out, since Go itself objects. */
+export function staleLockfiles(supply: Supply): string[] {
+  return supply.ok ? [...supply.lockfiles.keys()].filter((path) => ecosystemOf(path) !== "go") : [];
+}
+
 async function stepsFor(context: EnvironmentContext, tree: string): Promise<Step[]> {
   const { history } = context.workspace;
-  const { commit } = context.recorder.state.start;
+  const commit = beforeForge(context.recorder.state.start);
   const installers = context.project.packages.filter(({ installer }) => installer);
   if (installers.length === 0) return [];
 
@@ -81,7 +87,7 @@ async function fetchFor(
   const { history } = workspace;
   const fetches = steps.filter((step) => step.kind === "fetch");
 
-  const bare = await manifestsOnly(history, recorder.state.start.commit, tree);
+  const bare = await manifestsOnly(history, beforeForge(recorder.state.start), tree);
   const donor = await workspace.checkout(bare, { dependenciesFrom: pristine });
   if (fetches.some(({ owner }) => owner.installer === "cargo"))
     await stubTargets(history, tree, donor);

@@ -1,14 +1,15 @@
-// Tells new failures from those that the start commit already has.
+// Tells new failures from those that were there before any work of Forge's.
 import type { CheckResult, CommandRecord } from "../../core/evidence.js";
 import type { Checkout } from "../../workspace/workspace.js";
+import { beforeForge } from "../before-forge.js";
 import { measure, measureUntilFailure } from "../command.js";
 import { freshCheckout } from "../environment/checkouts.js";
 import { failsTheSameWay, mergeRuns } from "../failures.js";
 import type { Verifier } from "./bench.js";
 
-/** Lives for one verification, and makes its checkout of the start commit only if it needs one. */
+/** Lives for one verification, and makes its checkout only if it needs one. */
 export interface Baseline {
-  /** The command's result at the start commit. The run's log keeps it. */
+  /** The command's result before Forge's first commit. The run's log keeps it. */
   of(command: string): Promise<CommandRecord>;
   /** `again` runs the command once more on the change, in a clean checkout. */
   judge(
@@ -24,7 +25,7 @@ export function openBaseline(verifier: Verifier): Baseline {
   let built = 0;
 
   async function run(command: string): Promise<CommandRecord> {
-    checkout ??= await freshCheckout(verifier, recorder.state.start.commit);
+    checkout ??= await freshCheckout(verifier, beforeForge(recorder.state.start));
 
     const needed = buildBefore(project.build, command);
     await measureUntilFailure(verifier, checkout, needed.slice(built));

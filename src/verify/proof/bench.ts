@@ -2,6 +2,7 @@
 import type { RepositoryConfig } from "../../config/repository.js";
 import type { FileChange } from "../../core/change.js";
 import type { Checkout } from "../../workspace/workspace.js";
+import { treeBeforeForge } from "../before-forge.js";
 import { type Observation, observe } from "../command.js";
 import { type EnvironmentContext, freshCheckout } from "../environment/checkouts.js";
 
@@ -18,6 +19,8 @@ export const OUT_OF_TIME = "the time for proof ran out";
 export interface Bench {
   verifier: Verifier;
   commit: string;
+  /** The tree that `changes` lead from. */
+  base: string;
   changes: readonly FileChange[];
   hasTime(): boolean;
   /** Undefined when the budget ends before the command does. */
@@ -39,7 +42,16 @@ export function openBench(
     return observe(verifier, checkout, command, { timeoutMs, preamble: NAME_EVERY_TEST });
   }
 
-  return { verifier, commit, changes, hasTime: () => left() > 0, run };
+  const base = verifier.recorder.state.start.tree;
+  return { verifier, commit, base, changes, hasTime: () => left() > 0, run };
+}
+
+/** The same commit and time budget, with the work of earlier rounds as part of the change. */
+export async function withEarlierRounds(bench: Bench): Promise<Bench> {
+  const { recorder, workspace } = bench.verifier;
+  const base = treeBeforeForge(recorder.state.start);
+
+  return { ...bench, base, changes: await workspace.history.changes(base, bench.commit) };
 }
 
 /** Builds the project, and returns the step that failed, if one did. */
@@ -55,8 +67,9 @@ export async function inFreshCheckout<Result>(
   verifier: Verifier,
   commit: string,
   work: (checkout: Checkout) => Promise<Result>,
+  manifests = commit,
 ): Promise<Result> {
-  const checkout = await freshCheckout(verifier, commit);
+  const checkout = await freshCheckout(verifier, commit, manifests);
 
   try {
     return await work(checkout);

@@ -1,6 +1,7 @@
 // Runs the project's commands and the criteria's on the change.
 import type { CheckResult, CommandRecord } from "../../core/evidence.js";
 import type { Checkout } from "../../workspace/workspace.js";
+import { beforeForge } from "../before-forge.js";
 import { measure, measureUntilFailure, type Observation, observe } from "../command.js";
 import { type Baseline, buildBefore } from "./baseline.js";
 import { inFreshCheckout, NAME_EVERY_TEST, type Verifier } from "./bench.js";
@@ -20,7 +21,11 @@ export interface Checked {
   seen: Observation;
 }
 
-export type PlannedCheck = Pick<CheckResult, "role" | "criteria"> & { command: string };
+export interface PlannedCheck extends Pick<CheckResult, "role" | "criteria"> {
+  command: string;
+  /** Making it pass is the task. */
+  pinned?: boolean;
+}
 
 /** In order, and no further than a build that the change breaks. */
 export async function runChecks(trial: Trial, planned: PlannedCheck[]): Promise<Checked[]> {
@@ -40,13 +45,14 @@ export async function applyOverlay({ overlay }: Trial, checkout: Checkout): Prom
   for (const [path, bytes] of overlay ?? []) await checkout.files.write(path, bytes);
 }
 
-async function runCheck(trial: Trial, { command, role, criteria }: PlannedCheck): Promise<Checked> {
+async function runCheck(trial: Trial, check: PlannedCheck): Promise<Checked> {
+  const { command, role, criteria, pinned } = check;
   const preamble = criteria.length > 0 ? NAME_EVERY_TEST : undefined;
   const seen = await observe(trial.verifier, trial.checkout, command, { preamble });
   const after = seen.record;
 
   // A criterion's own check is expected to fail before the change, so that is no excuse.
-  if (role === "criterion") {
+  if (role === "criterion" || pinned) {
     const verdict = after.status === "passed" ? "passed" : "failed";
     return { seen, result: { role, criteria, after, verdict } };
   }
@@ -59,7 +65,7 @@ async function runCheck(trial: Trial, { command, role, criteria }: PlannedCheck)
 async function runSteps(trial: Trial, { command }: PlannedCheck): Promise<Checked[]> {
   const { workspace, recorder } = trial.verifier;
   const steps = await chainedSteps(command, (path) =>
-    workspace.history.readFile(recorder.state.start.commit, path),
+    workspace.history.readFile(beforeForge(recorder.state.start), path),
   );
 
   const checked: Checked[] = [];

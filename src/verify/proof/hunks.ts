@@ -58,9 +58,8 @@ async function anyFails(bench: Bench, checkout: Checkout, commands: string[]): P
   return false;
 }
 
-async function sourceHunks({ verifier, commit, changes }: Bench): Promise<FileHunk[]> {
+async function sourceHunks({ verifier, commit, base, changes }: Bench): Promise<FileHunk[]> {
   const { history } = verifier.workspace;
-  const base = verifier.recorder.state.start.tree;
   const found: FileHunk[] = [];
 
   for (const { path, binary, type } of changes) {

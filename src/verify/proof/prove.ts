@@ -1,7 +1,9 @@
 import { isTestPath } from "../../changes/test-path.js";
 import type { Evidence, Proof } from "../../core/evidence.js";
+import type { Checkout } from "../../workspace/workspace.js";
+import { inheritedCriteria } from "../before-forge.js";
 import { findBrokenBaseTests } from "./base-tests.js";
-import { type Bench, OUT_OF_TIME } from "./bench.js";
+import { type Bench, OUT_OF_TIME, withEarlierRounds } from "./bench.js";
 import type { Checked, Trial } from "./checks.js";
 import { findUnnoticedHunks } from "./hunks.js";
 import { type Claim, notChecked, proveClaims } from "./red-green.js";
@@ -32,7 +34,7 @@ export async function prove(
     return { proofs: [...failing, ...claims.map((it) => notChecked(it, "another check fails"))] };
   }
 
-  const proofs = [...failing, ...(await proveClaims(bench, checkout, claims))];
+  const proofs = [...failing, ...(await proveByRound(bench, checkout, claims))];
   const brokenBaseTests = await findBrokenBaseTests(bench, baseline, results);
   const { hunks, skipped } = bench.verifier.config.proof.hunks
     ? await findUnnoticedHunks(bench, focusedTests(bench, claims, checked))
@@ -49,6 +51,24 @@ export async function prove(
       ...(skipped ? [skipped] : []),
     ],
   };
+}
+
+/** An inherited criterion already holds at this round's start, so its base lies further back. */
+async function proveByRound(bench: Bench, head: Checkout, claims: Claim[]): Promise<Proof[]> {
+  const inherited = new Set(inheritedCriteria(bench.verifier.recorder.state));
+  if (inherited.size === 0) return proveClaims(bench, head, claims);
+
+  const about = (wanted: (id: string) => boolean): Claim[] =>
+    claims
+      .map((claim) => ({ ...claim, criteria: claim.criteria.filter(wanted) }))
+      .filter(({ criteria }) => criteria.length > 0);
+  const old = about((id) => inherited.has(id));
+  const fresh = about((id) => !inherited.has(id));
+
+  return [
+    ...(await proveClaims(await withEarlierRounds(bench), head, old)),
+    ...(await proveClaims(bench, head, fresh)),
+  ];
 }
 
 /** The criteria's tests and the changed test files or, with neither, the project's tests. */

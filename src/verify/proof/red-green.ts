@@ -3,6 +3,7 @@ import { isTestPath } from "../../changes/test-path.js";
 import type { Proof } from "../../core/evidence.js";
 import type { Checkout } from "../../workspace/workspace.js";
 import { type Observation, testsThat } from "../command.js";
+import { ecosystemOf } from "../environment/manifests.js";
 import { type Bench, build, OUT_OF_TIME } from "./bench.js";
 import { fromTestFiles } from "./test-origin.js";
 import { inSwappedCheckout, swapTests } from "./test-swap.js";
@@ -35,11 +36,12 @@ export async function proveClaims(
   if (!bench.hasTime()) return claims.map((claim) => notChecked(claim, OUT_OF_TIME));
 
   const { recorder, workspace } = bench.verifier;
-  if (recorder.state.start.merge?.conflicts.length) {
+  const { start } = recorder.state;
+  if (start.merge?.conflicts.length && bench.base === start.tree) {
     return claims.map((claim) => notChecked(claim, "the base has merge conflicts"));
   }
 
-  const swap = await swapTests(bench, { code: recorder.state.start.tree, tests: bench.commit });
+  const swap = await swapTests(bench, { code: bench.base, tests: bench.commit });
 
   if (swap.tree === (await workspace.history.treeOf(bench.commit))) {
     return claims.map((claim) => record(claim, { verdict: "passes_either_way" }, claim.after));
@@ -77,6 +79,9 @@ async function read(
     return inconclusive("the command is neither a test runner's nor the project's own");
   }
 
+  if (failed && lacksDependency(bench, sides.brokenBuild ?? before)) {
+    return inconclusive("a dependency is missing without the change");
+  }
   if (byRunner && hasTestsInNewSource(bench, before, after)) return { verdict: "new_code" };
 
   const reading = compareRuns(before, after);
@@ -91,6 +96,14 @@ async function read(
   if (tests.length === 0) return inconclusive("the failing test is in no test file");
 
   return confirm(bench, sides, after.record.command, new Set(tests.map(({ id }) => id)));
+}
+
+/** With the manifests unchanged, a module that only the base lacks is the project's own. */
+function lacksDependency({ changes }: Bench, { read }: Observation): boolean {
+  return (
+    changes.some(({ path }) => ecosystemOf(path)) &&
+    read.diagnostics.some(({ kind }) => kind === "missing_dependency")
+  );
 }
 
 /** Rust tests inside a new source file have no place on the base, so there they never ran. */

@@ -13,7 +13,7 @@ const LAUNCHER =
 const TOOL_FOLDER = /^(?:\.\.?\/)*(?:node_modules\/\.bin|\.?venv\/bin)\//;
 
 const RUNNERS = [
-  /^(?:vitest|jest|mocha|_mocha|tap|tape|pytest|py\.test)(?: |$)/,
+  /^(?:vitest|jest|mocha|_mocha|ava|tap|tape|pytest|py\.test)(?: |$)/,
   /^(?:node|tsx)(?: (?:--import|--require|--loader|-r) \S+| --\S+)* --test(?: |$)/,
   /^python[\d.]* (?:-[BIu] )*-m (?:pytest|unittest)(?: |$)/,
   /^go (?:-C \S+ )?test(?: |$)/,

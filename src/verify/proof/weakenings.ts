@@ -92,13 +92,14 @@ function reasonFor({ commits }: RunState, found: StatedWeakening): string | unde
     ?.acceptedBecause;
 }
 
-/** Only what people with write access asked for. A CI log or a stranger's comment asks nothing. */
+/** Only what people with write access asked for. A CI log, a stranger or the model asks nothing. */
 function whatWasAsked({ task, messages }: RunState): string {
   if (task.kind === "ci") return "";
 
   return [
-    task.goal,
-    ...task.criteria.map(({ text }) => text),
+    // A revision's goal quotes the pull request's title, which the model may have written.
+    task.kind === "revise" ? "" : task.goal,
+    ...task.criteria.filter(({ origin }) => origin === "person").map(({ text }) => text),
     ...task.context.filter(({ label }) => MAINTAINERS_TEXT.test(label)).map(({ text }) => text),
     ...messages.map(({ text }) => text),
   ].join("\n");

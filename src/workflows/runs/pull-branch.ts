@@ -9,6 +9,7 @@ import { code } from "../../report/inert.js";
 import { RETRY_HINT, shortfallLine } from "../../report/notices.js";
 import { finishedStatus } from "../../report/status.js";
 import { replayOnto, startAt } from "../../run/start.js";
+import { findBeforeForge } from "../proof/earlier-rounds.js";
 import { type Attempt, doTheWork, fetchHead, requireHead, type Started } from "./attempt.js";
 import {
   type Conclusion,
@@ -40,10 +41,14 @@ export async function startOfPull(attempt: Attempt): Promise<{ task: Task; start
 
   const start = await startAt(history, head, rules);
   const merged = fork && fork !== base ? await history.merge(head, base) : undefined;
-  if (!merged?.conflicts.length) return { task, start };
+  if (!merged?.conflicts.length) {
+    const beforeForge = await findBeforeForge(attempt, head, fork ?? base);
+    return { task, start: { ...start, beforeForge } };
+  }
 
   const merge = { commit: base, conflicts: merged.conflicts };
-  return { task, start: { ...start, tree: merged.tree, merge } };
+  const beforeForge = await findBeforeForge(attempt, head, base);
+  return { task, start: { ...start, tree: merged.tree, merge, beforeForge } };
 }
 
 /**
@@ -109,19 +114,31 @@ async function land(
 
 /** Replays the work on the branch's new head. Returns why not, if it cannot. */
 async function follow(
-  { recorder, workspace }: Started,
+  started: Started,
   head: string,
   replays: number,
 ): Promise<string | undefined> {
   if (replays >= MOST_REPLAYS) return "The branch kept moving while Forge verified its work.";
 
-  const conflicts = await replayOnto(recorder, workspace.history, head);
+  const { recorder, workspace } = started;
+  const beforeForge = await beforeForgeAt(started, head);
+  const conflicts = await replayOnto(recorder, workspace.history, head, beforeForge);
   return conflicts.length > 0
     ? `The branch moved during the run, and the new commits conflict with Forge's in ${listSome(
         conflicts.map((path) => code(clip(path, 200))),
         10,
       )}.`
     : undefined;
+}
+
+/** The branch may have moved by a rebase or a merge of its base, and then its fork has moved too. */
+async function beforeForgeAt(started: Started, head: string): Promise<string | undefined> {
+  const { beforeForge, merge } = started.recorder.state.start;
+  if (!beforeForge || merge) return beforeForge;
+
+  const base = await fetchHead(started, started.request.base);
+  const fork = base && (await started.workspace.history.mergeBase(base, head));
+  return fork ? findBeforeForge(started, head, fork) : beforeForge;
 }
 
 /** Work that failed its checks must not land on a branch under review, nor be lost. */

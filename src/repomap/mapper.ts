@@ -1,4 +1,4 @@
-import { BoundedCache } from "./cache.js";
+import { BoundedCache } from "../core/bounded-cache.js";
 import type { Facts, Format } from "./facts.js";
 import { ParserPool } from "./pool.js";
 import { formatOf, type Role, roleOf } from "./roles.js";

@@ -1,3 +1,4 @@
+import { BoundedCache } from "../core/bounded-cache.js";
 import { readBlobs, recentCommits } from "./blobs.js";
 import { ensureBareRepository } from "./disk.js";
 import { gitBytes, objectId, type Repository, splitFields } from "./host-git.js";
@@ -8,6 +9,7 @@ import { commit, merge, mergeBase, pick, replay } from "./tree-edit.js";
 import { listFiles, readFile, treeOf } from "./tree-files.js";
 import type { History, Identity } from "./workspace.js";
 
+const REMEMBERED_BYTES = 16 * 2 ** 20;
 export const MAX_PACK_BYTES = 512 * 2 ** 20;
 
 export async function createHistoryRepository(
@@ -19,6 +21,7 @@ export async function createHistoryRepository(
 
   return {
     dir,
+    answers: new BoundedCache(REMEMBERED_BYTES),
     env: {
       // Not in an alternates file: sandboxed git would follow that to a path which it cannot see.
       // The quotes let the path hold a colon.

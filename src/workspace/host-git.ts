@@ -1,4 +1,5 @@
-import { execa } from "execa";
+import { execFile } from "node:child_process";
+import type { BoundedCache } from "../core/bounded-cache.js";
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -30,6 +31,7 @@ export interface GitResult {
 export interface Repository {
   dir: string;
   env: Environment;
+  answers?: BoundedCache<Buffer>;
 }
 
 /** Those of the named variables that are set in Forge's own environment. */
@@ -46,35 +48,29 @@ export function hostEnvironment(): Environment {
   return { ...inherited(["PATH"]), ...NEUTRAL_GIT };
 }
 
-/** Runs git with exactly `options.env`. A failure is a result. */
-export async function spawnGit(
+/**
+ * Runs git with exactly `options.env`. A failure is a result. A run calls this a hundred times, and
+ * execa's own work per call costs more than most of those calls do.
+ */
+export function spawnGit(
   cwd: string,
   args: readonly string[],
-  options: GitOptions,
+  { env = {}, input, timeoutMs: timeout }: GitOptions,
 ): Promise<GitResult> {
-  const result = await execa("git", args, {
-    cwd,
-    env: options.env ?? {},
-    extendEnv: false,
-    input: options.input ?? "",
-    timeout: options.timeoutMs,
-    encoding: "buffer",
-    stripFinalNewline: false,
-    maxBuffer: MAX_OUTPUT_BYTES,
-    reject: false,
+  const options = { cwd, env, timeout, encoding: "buffer", maxBuffer: MAX_OUTPUT_BYTES } as const;
+
+  return new Promise((resolve) => {
+    const child = execFile("git", args, options, (error, stdout, stderr) => {
+      const exitCode = error ? error.code : 0;
+      if (typeof exitCode === "number") return resolve({ exitCode, stdout, stderr: `${stderr}` });
+
+      const reason = error?.killed && timeout && !exitCode ? "timed out" : error?.message;
+      resolve({ exitCode: undefined, stdout: Buffer.alloc(0), stderr: `fatal: ${reason}` });
+    });
+
+    // Git may exit without reading its input. Its exit code then says why.
+    child.stdin?.on("error", () => {}).end(input);
   });
-
-  if (result.exitCode === undefined || result.isMaxBuffer) {
-    const reason = result.timedOut ? "timed out" : result.originalMessage || result.shortMessage;
-    return { exitCode: undefined, stdout: Buffer.alloc(0), stderr: `fatal: ${reason}` };
-  }
-
-  const { buffer, byteOffset, byteLength } = result.stdout;
-  return {
-    exitCode: result.exitCode,
-    stdout: Buffer.from(buffer, byteOffset, byteLength),
-    stderr: Buffer.from(result.stderr).toString(),
-  };
 }
 
 export function tryGit(
@@ -98,6 +94,21 @@ export async function gitBytes(
   const result = await tryGit(repository, args, options);
   if (result.exitCode !== 0) throw gitFailure(args, result);
   return result.stdout;
+}
+
+/** For a command that only reads objects by their ids, so that its answer can never change. */
+export async function gitFact(
+  repository: Repository,
+  args: readonly string[],
+  input = "",
+): Promise<Buffer> {
+  const key = JSON.stringify([args, input]);
+  const known = repository.answers?.get(key);
+  if (known) return known.value;
+
+  const answer = await gitBytes(repository, args, { input });
+  repository.answers?.set(key, answer, key.length + answer.length);
+  return answer;
 }
 
 export async function gitLine(

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
 import type { FileChange } from "../core/change.js";
 import { replaceFile } from "./disk.js";
-import { gitBytes, gitLine, objectId, type Repository, splitFields } from "./host-git.js";
+import { gitBytes, gitFact, objectId, type Repository, splitFields } from "./host-git.js";
 import { typeOfMode } from "./tree-files.js";
 
 /** One line of git's raw diff. */
@@ -26,7 +26,9 @@ export async function rawChanges(
   from: string,
   to: string,
 ): Promise<RawChange[]> {
-  const output = await gitBytes(repository, diffTree(from, to, "--raw", "-z"));
+  if (objectId(from) === to) return [];
+
+  const output = await gitFact(repository, diffTree(from, to, "--raw", "-z"));
   const fields = splitFields(output.toString("latin1"));
   const found: RawChange[] = [];
 
@@ -50,13 +52,18 @@ export async function describeChanges(
   if (raw.length === 0) return [];
 
   const [numstat, sizeLines] = await Promise.all([
-    gitBytes(repository, diffTree(from, to, "--numstat", "-z")),
-    gitLine(repository, ["cat-file", "--batch-check=%(objecttype) %(objectsize)"], {
-      input: raw.map((change) => `${change.newOid}\n`).join(""),
-    }),
+    gitFact(repository, diffTree(from, to, "--numstat", "-z")),
+    gitFact(
+      repository,
+      ["cat-file", "--batch-check=%(objecttype) %(objectsize)"],
+      raw.map((change) => `${change.newOid}\n`).join(""),
+    ),
   ]);
   const counts = splitFields(numstat.toString());
-  const sizes = sizeLines.split("\n").map((line) => Number(/^blob (\d+)$/.exec(line)?.[1] ?? 0));
+  const sizes = sizeLines
+    .toString()
+    .split("\n")
+    .map((line) => Number(/^blob (\d+)$/.exec(line)?.[1] ?? 0));
 
   return raw.map(({ path, status, oldMode, newMode }, at) => {
     const [added, removed] = counts[at]?.split("\t") ?? [];
@@ -87,8 +94,10 @@ export async function readableDiff(
   from: string,
   to: string,
 ): Promise<string> {
+  if (objectId(from) === to) return "";
+
   const args = ["-c", "core.quotePath=false", ...diffTree(from, to, "--patch")];
-  return (await gitBytes(repository, args)).toString();
+  return (await gitFact(repository, args)).toString();
 }
 
 export async function applicableDiff(

@@ -9,7 +9,7 @@ import {
   tryGit,
 } from "./host-git.js";
 import { type RawChange, rawChanges } from "./tree-diff.js";
-import { withIndexOf, within } from "./tree-files.js";
+import { treeOf, withIndexOf, within } from "./tree-files.js";
 
 interface Merged {
   tree: string;
@@ -48,7 +48,9 @@ export async function pick(
   const named = new Set(paths);
 
   const picked = changes.filter(({ path }) => named.has(path) || isInNamedDirectory(path));
-  return applyChanges(repository, base, picked);
+  if (picked.length === changes.length) return treeOf(repository, source);
+
+  return picked.length === 0 ? treeOf(repository, base) : applyChanges(repository, base, picked);
 }
 
 export async function commit(

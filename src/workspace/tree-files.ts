@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
-import { gitBytes, gitLine, objectId, type Repository, splitFields } from "./host-git.js";
+import { gitBytes, gitFact, objectId, type Repository, splitFields } from "./host-git.js";
 import type { TreeEntry } from "./workspace.js";
 
 const MAX_READ_BYTES = 10 * 2 ** 20;
@@ -13,11 +13,12 @@ export function typeOfMode(mode: string): TreeEntry["type"] {
 }
 
 export async function treeOf(repository: Repository, commit: string): Promise<string> {
-  return gitLine(repository, ["rev-parse", "--verify", `${objectId(commit)}^{tree}`]);
+  const tree = await gitFact(repository, ["rev-parse", "--verify", `${objectId(commit)}^{tree}`]);
+  return tree.toString().trim();
 }
 
 export async function listFiles(repository: Repository, tree: string): Promise<TreeEntry[]> {
-  const output = await gitBytes(repository, ["ls-tree", "-r", "-z", objectId(tree)]);
+  const output = await gitFact(repository, ["ls-tree", "-r", "-z", objectId(tree)]);
 
   return splitFields(output.toString()).map((entry) => {
     const tab = entry.indexOf("\t");
@@ -58,15 +59,17 @@ export async function readFile(
   const normal = pathInTree(path);
   if (normal === undefined) return undefined;
 
-  const found = await gitLine(
+  // A tree that has not arrived yet must throw, or its files would be remembered as missing.
+  const name = `${await treeOf(repository, tree)}:${normal}\0`;
+  const found = await gitFact(
     repository,
     ["cat-file", "--batch-check", "--follow-symlinks", "-z"],
-    { input: `${objectId(tree)}:${normal}\0` },
+    name,
   );
-  const [, oid, size] = /^([0-9a-f]{40}) blob (\d+)$/.exec(found) ?? [];
+  const [, oid, size] = /^([0-9a-f]{40}) blob (\d+)$/.exec(found.toString().trim()) ?? [];
   if (oid === undefined || Number(size) > MAX_READ_BYTES) return undefined;
 
-  return gitBytes(repository, ["cat-file", "blob", oid]);
+  return gitFact(repository, ["cat-file", "blob", oid]);
 }
 
 /** Gives `use` a view of the repository whose private index holds `tree`. */

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BoundedCache } from "../../src/repomap/cache.js";
+import { BoundedCache } from "../../src/core/bounded-cache.js";
 import { createMapper } from "../../src/repomap/mapper.js";
 import { ParserPool } from "../../src/repomap/pool.js";
 import { testsLinkedTo } from "../../src/run/capabilities/repo-map.js";

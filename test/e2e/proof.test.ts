@@ -25,6 +25,7 @@ test("the report is a check run too, and a push outdates it until Forge measures
   await world.dispatched(repo, pull.number);
 
   expect(pull.body).not.toContain("out of date");
+  expect(pull.body).toContain("**proven** by `add.test.js`");
   expect(pull.body).toContain(`fresh checkout of ${repo.head(pull.head).slice(0, 7)}`);
   expect(repo.checkRuns).toHaveLength(1);
 });

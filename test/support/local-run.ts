@@ -16,7 +16,7 @@ import { startAt, startRun } from "../../src/run/start.js";
 import { createSandbox } from "../../src/sandbox/create.js";
 import { createFileLog } from "../../src/store/file-log.js";
 import { createWorkspaces } from "../../src/workspace/open.js";
-import { createRepository } from "./git.js";
+import { commitFiles, createRepository } from "./git.js";
 import { sandboxKind } from "./machine.js";
 import { project } from "./project.js";
 import { startScriptedModel } from "./scripted-model.js";
@@ -34,6 +34,7 @@ class Crash extends Error {}
  *
  * - `script`: the model's steps. `env`: more model settings, such as FORGE_MODEL_API.
  * - `files`: the first commit, with `.github/forge.yml`. `prepare(repository)` may commit more.
+ * - `earlierRound`: files that an earlier run of Forge's has committed on top.
  * - `task`: text, or a `Task`. `context`: more of `RunContext`, such as `planFirst` or `signal`.
  * - `crashBefore(body)`: dies, as under `kill -9`, in place of storing the first such event.
  * - `onEvent(event, state)`: is awaited after each stored event.
@@ -44,14 +45,16 @@ class Crash extends Error {}
 export async function runLocal({
   files = project(),
   prepare = (_repository) => {},
+  earlierRound = undefined,
   task = "add() subtracts",
   script = [],
   env = {},
   ...firstAttempt
 }) {
   const repository = join(tempDir(), "repository");
-  createRepository(repository, files);
+  const first = createRepository(repository, files);
   prepare(repository);
+  if (earlierRound) commitFiles(repository, earlierRound);
 
   const server = await startScriptedModel(script);
   onTestFinished(() => server.close());
@@ -70,12 +73,13 @@ export async function runLocal({
     model: createModel(settings, [0]),
     log: createFileLog(),
     messages: [],
+    beforeForge: earlierRound && first,
   };
   return attempt(run, firstAttempt);
 }
 
 async function attempt(run, { say, script = [], context, crashBefore, onEvent } = {}) {
-  const { repository, server, task, model, log, messages } = run;
+  const { repository, server, task, model, log, messages, beforeForge } = run;
   server.push(...script);
   if (say) messages.push({ id: messages.length + 1, author: "maintainer", text: "", ...say });
 
@@ -87,7 +91,7 @@ async function attempt(run, { say, script = [], context, crashBefore, onEvent } 
 
   const state =
     foldEvents(await storedEvents(log)) ??
-    (await startRun(log, history, task, await startAt(history, commit)));
+    (await startRun(log, history, task, { ...(await startAt(history, commit)), beforeForge }));
   const recorder = createRecorder(crashing(log, crashBefore), state, onEvent);
   await importSavedWork({ recorder, workspace });
 

@@ -21,7 +21,7 @@ body {
   font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif;
 }
 main { max-width: 72rem; margin: 0 auto; padding: 1.75rem 1.25rem 4rem; }
-main > * + * { margin-top: 1rem; }
+main > * + *, .view > * + * { margin-top: 1rem; }
 h1 { font-size: 1.5rem; line-height: 1.25; letter-spacing: -0.01em; }
 h2 { font-size: 1rem; }
 h3 { font-size: 0.8rem; color: var(--muted); }
@@ -43,6 +43,7 @@ main:focus-visible { outline: none; }
 b.good, b.bad, b.warn { color: var(--tone); }
 .meta { color: var(--muted); font-size: 0.85rem; }
 .prose { white-space: pre-wrap; }
+.unbroken, .empty code { display: inline-block; }
 .id { margin-right: 0.25rem; color: var(--muted); font: 600 0.8rem var(--mono); }
 
 .skip { position: absolute; top: -4rem; left: 1rem; padding: 0.5rem 1rem; background: var(--card); }

@@ -1,7 +1,7 @@
 /** What belongs to one page. */
 export const PAGE_STYLES = `
 .run {
-  position: relative; display: grid; grid-template-columns: 7rem 1fr auto 5.5rem;
+  position: relative; display: grid; grid-template-columns: 7.5rem 1fr auto 5.5rem;
   align-items: center; gap: 0.25rem 1rem; padding: 0.7rem 1.15rem;
 }
 .run:hover, .run:focus-within, summary.entry:hover { background: var(--page); }
@@ -11,7 +11,8 @@ export const PAGE_STYLES = `
 .run time { color: var(--muted); font-size: 0.85rem; text-align: right; }
 
 .crumbs + * { margin-top: 0.25rem; }
-.heading { display: flex; align-items: start; justify-content: space-between; gap: 0.75rem 1.5rem; }
+.heading { display: grid; grid-template-columns: 1fr auto; align-items: center; gap: 0.25rem 1rem; }
+.heading .actions { grid-area: 1 / 2 / 3; }
 .byline { display: flex; flex-wrap: wrap; align-items: center; gap: 0.4rem 0.75rem; margin-top: 0.5rem; }
 .columns { display: grid; grid-template-columns: 3fr 2fr; gap: 1rem; }
 .columns section + section { margin-top: 1rem; }
@@ -71,7 +72,7 @@ summary.line::before, summary.entry::before {
 .chart text { fill: var(--muted); font-size: 11px; }
 .chart rect { fill: var(--tone); stroke: var(--card); }
 .chart rect.plain { opacity: 0.5; }
-.key { margin-left: 0.6rem; white-space: nowrap; }
+.key { margin-right: 0.6rem; white-space: nowrap; }
 .key::before {
   content: ""; display: inline-block; width: 0.6rem; height: 0.6rem; margin-right: 0.3rem;
   border-radius: 2px; background: var(--tone);
@@ -93,8 +94,9 @@ tbody th { font-weight: 400; }
 @media (max-width: 44rem) {
   .run { grid-template-columns: auto 1fr auto; gap: 0.35rem 0.6rem; padding: 0.75rem 0.9rem; }
   .run .what { grid-area: 2 / 1 / 3 / -1; }
-  .heading, .lesson { flex-direction: column; }
-  .heading .actions:empty { display: none; }
+  .heading h1 { grid-column: 1 / -1; }
+  .heading .actions { grid-area: 1 / 2; }
+  .lesson { flex-direction: column; }
   .entry { grid-template-columns: auto minmax(0, 1fr) auto auto; gap: 0.5rem; padding: 0.55rem 0.75rem; }
   .entry time { display: none; }
   .entry .gist { display: block; margin: 0; overflow: hidden; text-overflow: ellipsis; }

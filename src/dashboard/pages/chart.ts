@@ -25,7 +25,7 @@ export function chart(data: Chart): Html {
 
   return html`<section class="card padded chart">
     <h2>${title}</h2>
-    <p class="meta">${about} ${series.length > 1 && legend}</p>
+    <p class="meta">${series.length > 1 && legend} ${about}</p>
     ${drawing(data)}
     <details><summary class="meta">As a table</summary>${table(data)}</details>
   </section>`;

@@ -83,7 +83,7 @@ function row(owner: Owner, lesson: CountedLesson): Html {
       <p><b class="id">${id}</b> ${text}</p>
       <p class="meta">
         ${kind} · ${paths.length > 0 ? paths.map((it) => html`<code>${it}</code> `) : "everywhere"}
-        · ${outsideLink(url, `${author}, ${date}`)}
+        · <span class="unbroken">${outsideLink(url, `${author}, ${date}`)}</span>
         ${state === "candidate" ? `· active once #${lesson.pullNumber} is merged` : ending && `· ${ending}`}
       </p>
       ${forbid && html`<p class="meta">Blocks added lines that match <code>${forbid.pattern}</code></p>`}

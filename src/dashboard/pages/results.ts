@@ -71,8 +71,8 @@ function chartsOf({ results, period }: ResultList): Chart[] {
   return [
     {
       ...counted,
-      title: "Pull requests",
-      about: "Those that Forge opened.",
+      title: "Forge's pull requests",
+      about: "",
       series: [of("Merged", "merged", "good"), of("Closed", "closed", "plain")],
     },
     {

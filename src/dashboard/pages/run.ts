@@ -42,10 +42,10 @@ export function runPage(frame: RunFrame, content: Html): Html {
 
   return layout(
     { title: run.goal, section: "Runs", live: run.state !== "finished" || pending },
-    html`<p class="meta crumbs">
-        <a href="${address("/", { repository: run.repository })}">${run.repository}</a> / ${run.id}
-      </p>
-      <div class="heading">
+    html`<div class="heading">
+        <p class="meta">
+          <a href="${address("/", { repository: run.repository })}">${run.repository}</a> / ${run.id}
+        </p>
         <h1>${run.goal}</h1>
         <div class="actions">${pullButton(run)}${!pending && actionForm(frame)}</div>
       </div>
@@ -62,11 +62,12 @@ export function runPage(frame: RunFrame, content: Html): Html {
         ["Tokens", run.tokens.toLocaleString("en-US")],
         ["Cost", costOf(run)],
       ])}
-      <div class="toolbar">
-        ${tabs("Views", views)}
-        <a class="meta" href="/runs/${run.id}/trace.jsonl" download>Download the trace</a>
-      </div>
-      ${content}`,
+      <div class="toolbar">${tabs("Views", views)}</div>
+      <div id="view" class="view">${content}</div>
+      <p class="meta">
+        <a href="/runs/${run.id}/trace.jsonl" download="${run.id}.jsonl">Download the trace</a>
+        as JSON Lines. Clock times are in UTC.
+      </p>`,
   );
 }
 

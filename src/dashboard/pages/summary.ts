@@ -98,7 +98,7 @@ function check(result: CheckResult): Html {
 function criterion(item: Criterion, { evidence }: RunView): Html {
   const { verdict, reason, tests, before, after } = criterionResult(item, evidence);
   const tone = PROOF_TONES[proofOf(evidence, item.id)?.verdict ?? "not_checked"];
-  const detail = reason ?? listSome(tests, 3);
+  const detail = reason ?? (tests.length > 0 && `From red to green: ${listSome(tests, 3)}`);
 
   return html`<li>
     <div class="line">

@@ -66,7 +66,11 @@ async function beginConversation({ recorder, tools, brief }: Agent): Promise<und
   await recorder.record({ type: "conversation_started", tools: tools.specs, ...(await brief()) });
 }
 
-async function readInbox({ inbox, recorder }: Agent): Promise<void> {
+/** Not while a call is open: its result must come before anyone's message. */
+export async function readInbox({
+  inbox,
+  recorder,
+}: Pick<Agent, "inbox" | "recorder">): Promise<void> {
   const messages = await inbox.read(lastMessageId(recorder.state));
   for (const message of messages) await recorder.record({ type: "message_received", message });
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { readMcpSettings } from "../config/mcp.js";
 import { parseModelSettings } from "../config/model.js";
@@ -7,7 +7,7 @@ import { parseWorkSettings } from "../config/operator.js";
 import { StopRequest, UserError } from "../core/errors.js";
 import type { InboxMessage } from "../core/events.js";
 import { isVerified } from "../core/evidence.js";
-import { isReady, type Outcome } from "../core/outcome.js";
+import { isReady, needsPatch, type Outcome } from "../core/outcome.js";
 import { createRecorder } from "../core/recorder.js";
 import { createRedactor } from "../core/redact.js";
 import type { Task } from "../core/task.js";
@@ -16,6 +16,7 @@ import { branchName } from "../intake/branch-name.js";
 import { createModel } from "../model/client.js";
 import { createMapper } from "../repomap/mapper.js";
 import { terminalReport } from "../report/terminal.js";
+import { patchSince } from "../run/patch.js";
 import { runTask } from "../run/run-task.js";
 import type { RunContext } from "../run/session.js";
 import { startAt, startRun } from "../run/start.js";
@@ -77,12 +78,13 @@ export async function runLocally(text: string | undefined, options: RunOptions):
 
     const config = await configAt(history, commit);
     const state = await startRun(log, history, task, await startAt(history, commit));
+    const recorder = createRecorder(log, state, progressPrinter(process.stderr));
 
     const outcome = await workWithTerminal({
       runId,
       config,
       workspace,
-      recorder: createRecorder(log, state, progressPrinter(process.stderr)),
+      recorder,
       model: createModel(modelSettings),
       memory,
       mcpServers: mcp.servers,
@@ -91,9 +93,10 @@ export async function runLocally(text: string | undefined, options: RunOptions):
     });
 
     const branch = await leaveBranch(history, remote, task, outcome);
+    const patch = await leavePatch({ runId, recorder, workspace }, outcome, settings.dataDir);
     const verified = isReady(outcome) && isVerified(outcome.work?.evidence);
-    const report = { verified, branch: branch ?? null, ...outcome };
-    const text = paragraphs(terminalReport(outcome, branch), lessonsReport(outcome));
+    const report = { verified, branch: branch ?? null, patch: patch ?? null, ...outcome };
+    const text = paragraphs(terminalReport(outcome, branch, patch), lessonsReport(outcome));
 
     console.log(options.json ? asJson(report, redact) : `\n${redact(text)}`);
     return verified && branch ? 0 : 1;
@@ -145,6 +148,20 @@ async function workWithTerminal(
   } finally {
     terminal.close();
   }
+}
+
+/** Writes what no branch will hold to a file, and returns its path. */
+async function leavePatch(
+  context: Pick<RunContext, "runId" | "recorder" | "workspace">,
+  outcome: Outcome,
+  folder: string,
+): Promise<string | undefined> {
+  if (!needsPatch(outcome)) return undefined;
+
+  const from = outcome.work?.head ?? context.recorder.state.start.tree;
+  const file = join(folder, `${context.runId}.patch`);
+  await writeFile(file, await patchSince(context, outcome, from));
+  return file;
 }
 
 async function leaveBranch(

@@ -10,6 +10,31 @@ import { lessonRecordSchema } from "./lesson.js";
 import { commitSchema, planSchema } from "./plan.js";
 import { criterionSchema } from "./task.js";
 
+/** Each `detail` is a sentence for a person. */
+const lastingEndingSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("changed") }),
+  z.object({ kind: z.literal("unchanged") }),
+  z.object({
+    kind: z.literal("stopped"),
+    reason: z.enum([
+      "budget",
+      "repeating",
+      "malformed",
+      "gate",
+      "context",
+      "requested",
+      "rejected",
+    ]),
+    detail: z.string(),
+  }),
+  z.object({
+    kind: z.literal("failed"),
+    reason: z.enum(["setup", "model"]),
+    detail: z.string(),
+    log: commandRecordSchema.optional(),
+  }),
+]);
+
 /** What a run shows to a person before it waits. */
 export const reviewRequestSchema = z.object({
   stage: z.enum(["plan", "diff", "commit", "question"]),
@@ -17,8 +42,13 @@ export const reviewRequestSchema = z.object({
   /** What an approval covers: a plan's digest or a tree id. Absent for a question. */
   subject: z.string().optional(),
   diff: z.string().optional(),
+  /** How the diff alters the checks that judge it. */
+  redefinitions: z.array(z.string()).optional(),
+  weakenings: z.array(weakeningSchema).optional(),
   /** The work is finished, so an approval publishes it without another word to the model. */
   final: z.boolean(),
+  /** For a final request, how the run ends once it is approved. */
+  ending: lastingEndingSchema.optional(),
 });
 export type ReviewRequest = z.infer<typeof reviewRequestSchema>;
 
@@ -29,22 +59,10 @@ export const feedbackAnswerSchema = z.object({
 });
 export type FeedbackAnswer = z.infer<typeof feedbackAnswerSchema>;
 
-/** Why the work ended. Each `detail` is a sentence for a person. */
+/** Why the work ended, or rests. */
 export const endingSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("changed") }),
-  z.object({ kind: z.literal("unchanged") }),
+  ...lastingEndingSchema.options,
   z.object({ kind: z.literal("waiting"), request: reviewRequestSchema }),
-  z.object({
-    kind: z.literal("stopped"),
-    reason: z.enum(["budget", "repeating", "malformed", "gate", "context", "requested"]),
-    detail: z.string(),
-  }),
-  z.object({
-    kind: z.literal("failed"),
-    reason: z.enum(["setup", "model"]),
-    detail: z.string(),
-    log: commandRecordSchema.optional(),
-  }),
 ]);
 export type Ending = z.infer<typeof endingSchema>;
 
@@ -77,8 +95,12 @@ export type Work = z.infer<typeof workSchema>;
 
 export const outcomeSchema = z.object({
   ending: endingSchema,
-  /** Present whenever there is something to keep, however the run ended. */
+  /** Present whenever there are commits that may leave the run, however it ended. */
   work: workSchema.optional(),
+  /** There are commits, but a person rejected them or has not approved them. They go in the patch. */
+  withheld: z.boolean().optional(),
+  /** The files whose uncommitted changes go in the patch. */
+  uncommitted: z.array(z.string()).optional(),
   plan: planSchema.optional(),
   criteria: z.array(criterionSchema),
   answers: z.array(feedbackAnswerSchema),
@@ -95,4 +117,13 @@ export type Outcome = z.infer<typeof outcomeSchema>;
 /** Whether the work is finished and fit for review. Any other work is a draft. */
 export function isReady({ ending, work }: Outcome): boolean {
   return ending.kind === "changed" && !!work?.evidence && !hasFailingCriterion(work.evidence);
+}
+
+/** Whether the run made changes that `work` lacks, and that only a patch keeps. */
+export function needsPatch({ withheld, uncommitted }: Outcome): boolean {
+  return !!withheld || !!uncommitted?.length;
+}
+
+export function warningsOf({ redefinitions = [], weakenings = [] }: ReviewRequest): string[] {
+  return [...redefinitions, ...weakenings.map(({ message }) => message)];
 }

@@ -10,7 +10,14 @@ import type { CommandRecord, Evidence } from "./evidence.js";
 import { foldLessonUse, type LessonRecord } from "./lesson.js";
 import type { McpListing } from "./mcp.js";
 import type { ModelReply } from "./model.js";
-import type { FeedbackAnswer, Outcome, ReviewRequest, Spending } from "./outcome.js";
+import {
+  type Ending,
+  type FeedbackAnswer,
+  type Outcome,
+  type ReviewRequest,
+  type Spending,
+  warningsOf,
+} from "./outcome.js";
 import type { Commit, CommitPlan, Plan } from "./plan.js";
 import { type Reproduction, withReproduction } from "./reproduction.js";
 import { type SignedIds, withSignedIds } from "./signed-ids.js";
@@ -51,6 +58,12 @@ export interface RunState {
   waiting?: ReviewRequest & { seq: number; at: string };
   /** Plan digests and tree ids that a person approved. */
   approved: Set<string>;
+  /** Those that a person rejected, and has not approved since. */
+  rejected: Set<string>;
+  /** The warnings about weakened checks that stood above an approved diff. */
+  approvedWarnings: Set<string>;
+  /** The ending of a final diff that was approved, while nothing else has happened since. */
+  approvedEnding?: Ending;
 
   reproductions: Reproduction[];
   baseline: Map<string, CommandRecord>;
@@ -90,6 +103,8 @@ export function foldEvents(events: readonly RunEvent[]): RunState | undefined {
     notes: [],
     messages: [],
     approved: new Set(),
+    rejected: new Set(),
+    approvedWarnings: new Set(),
     reproductions: [],
     baseline: new Map(),
     refusals: [],
@@ -212,11 +227,10 @@ function foldMessage(state: RunState, message: InboxMessage): void {
 
   // Any message ends the wait, but only an approval of what is being shown approves it.
   state.waiting = undefined;
-  if (message.kind === "approve") {
-    if (waiting?.subject) state.approved.add(waiting.subject);
-    if (!waiting || waiting.final) return;
-  }
+  if (waiting) foldDecision(state, waiting, message);
+  if (message.kind === "approve" && (!waiting || waiting.final)) return;
 
+  state.approvedEnding = undefined;
   const feedback = message.feedback ?? [];
   const added = feedbackCriteria(feedback, currentCriteria(state));
   state.task = {
@@ -231,6 +245,21 @@ function foldMessage(state: RunState, message: InboxMessage): void {
   state.conversation.turns = [];
 }
 
+function foldDecision(state: RunState, shown: ReviewRequest, { kind }: InboxMessage): void {
+  const { subject } = shown;
+  if (!subject) return;
+
+  if (kind === "approve") {
+    state.approved.add(subject);
+    state.rejected.delete(subject);
+    state.approvedEnding = shown.ending;
+    for (const warning of warningsOf(shown)) state.approvedWarnings.add(warning);
+  } else if (kind === "reject") {
+    state.rejected.add(subject);
+    state.approved.delete(subject);
+  }
+}
+
 function foldReplay(state: RunState, event: RunEvent & { type: "replayed" }): void {
   state.start = event.start;
   state.commits = [...event.commits];
@@ -243,6 +272,7 @@ function foldReplay(state: RunState, event: RunEvent & { type: "replayed" }): vo
   state.baseline = new Map();
   state.evidence = undefined;
   state.outcome = undefined;
+  state.approvedEnding = undefined;
   state.signed = undefined;
 }
 

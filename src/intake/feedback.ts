@@ -23,7 +23,7 @@ export interface ReviewInput {
   /** Oldest first. */
   reviews: readonly Review[];
   writers: ReadonlySet<string>;
-  /** The `ref` of each review that an earlier run has answered. */
+  /** The `ref` of each review that an earlier run has addressed. Any other answer leaves it open. */
   answered: ReadonlySet<string>;
 }
 

@@ -53,20 +53,47 @@ export function draftNotice(requester: string, number: number, outcome: Outcome)
   );
 }
 
-/** For work that stays in Forge's database. `reason` is Markdown. */
-export function heldBackNotice(
-  requester: string,
-  reason: string,
-  saved: { runId: string; patch: string },
-): string {
-  const { runId, patch } = saved;
-  const shown = patch.length <= LONGEST_PATCH ? fenced(patch, "diff") : "";
-  const route = `The operator can download it from \`/api/runs/${runId}/patch\`.`;
+/** Why a run that made changes has none to publish, as Markdown. */
+export function heldBackReason(outcome: Outcome): string {
+  const { ending, account } = outcome;
 
   return paragraphs(
+    shortfallLine(outcome),
+    ending.kind === "failed" && ending.log && commandLog(ending.log),
+    concernsSection(outcome),
+    accountSection(account),
+    RETRY_HINT,
+  );
+}
+
+export interface SavedPatch {
+  runId: string;
+  patch: string;
+}
+
+/** For work that stays in Forge's database. `reason` is Markdown. */
+export function heldBackNotice(requester: string, reason: string, saved: SavedPatch): string {
+  const lead = paragraphs(
     `@${requester} ${reason}`,
-    `Nothing was pushed. The work is saved as a patch. ${route}`,
-    shown.length <= COMMENT_ROOM - reason.length && shown && folded("The patch", shown),
+    "Nothing was pushed. The work is saved as a patch.",
+  );
+  return withPatch(lead, saved);
+}
+
+/** For changes that the run's commits lack. */
+export function leftoverNotice(requester: string, saved: SavedPatch): string {
+  const lead =
+    `@${requester} Forge could not commit some of its changes. ` +
+    "They are saved as a patch, which applies on top of its commits.";
+  return withPatch(lead, saved);
+}
+
+function withPatch(lead: string, { runId, patch }: SavedPatch): string {
+  const shown = patch.length <= LONGEST_PATCH ? fenced(patch, "diff") : "";
+
+  return paragraphs(
+    `${lead} The operator can download it from \`/api/runs/${runId}/patch\`.`,
+    shown.length <= COMMENT_ROOM - lead.length && shown && folded("The patch", shown),
   );
 }
 
@@ -86,7 +113,7 @@ export function waitingNotice(requester: string, request: ReviewRequest, outcome
     `@${requester} Forge waits for approval of this ${stage === "plan" ? "plan" : "diff"}.`,
     summary && quote(summary, 2000),
     stage === "plan" && plan && paragraphs(planText(plan), criteriaSection(criteria)),
-    final && weakeningWarning(work?.evidence?.redefinitions, work?.weakenings),
+    weakeningWarning(request.redefinitions, request.weakenings),
     final && verdictLine(work?.evidence),
     final && checksTable(work?.evidence),
   );

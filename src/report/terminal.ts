@@ -1,3 +1,4 @@
+import type { StatedWeakening } from "../core/evidence.js";
 import type { Outcome } from "../core/outcome.js";
 import { keepEnds, stripAnsi } from "../core/truncate.js";
 import { duration, lines, paragraphs } from "../core/words.js";
@@ -7,7 +8,11 @@ import { concerns, costWords, resultWords, roleWords, shortfall, verdictOf } fro
 const LOG_ROOM = 3000;
 
 /** The report of `forge run`, as plain text. */
-export function terminalReport(outcome: Outcome, branch: string | undefined): string {
+export function terminalReport(
+  outcome: Outcome,
+  branch: string | undefined,
+  patchFile?: string,
+): string {
   const { ending, work, plan, criteria, account, spent, model } = outcome;
   const results = work?.evidence?.results ?? [];
   const { title, explanation } = verdictOf(work?.evidence);
@@ -16,16 +21,10 @@ export function terminalReport(outcome: Outcome, branch: string | undefined): st
   const logs = ending.kind === "failed" && ending.log ? [ending.log] : failures;
 
   const report = paragraphs(
-    block("This change alters the checks that judge it", [
-      ...(work?.evidence?.redefinitions ?? []),
-      ...[...byReason(work?.weakenings ?? [])].flatMap(([reason, findings]) => [
-        ...findings,
-        reason ? `The model's reason: ${reason}` : "No reason was given.",
-      ]),
-    ]),
+    alteredChecksWarning(work?.evidence?.redefinitions, work?.weakenings),
     lines(
       shortfall(outcome),
-      work ? `${title}. ${explanation}` : "No change was made.",
+      work ? `${title}. ${explanation}` : !patchFile && "No change was made.",
       proofTally(criteria, work?.evidence),
       hunkTally(work?.evidence),
     ),
@@ -47,11 +46,29 @@ export function terminalReport(outcome: Outcome, branch: string | undefined): st
       work?.changes.map((it) => `${it.path} ${it.status} (+${it.linesAdded} -${it.linesRemoved})`),
     ),
     block("The model's account (Forge has not checked it)", account ? [account] : []),
-    lines(`${costWords(spent)}, with ${model}.`, branch && `Branch: ${branch}`),
+    lines(
+      `${costWords(spent)}, with ${model}.`,
+      branch && `Branch: ${branch}`,
+      patchFile &&
+        `Patch, to apply on ${branch ? "that branch" : "the starting commit"}: ${patchFile}`,
+    ),
   );
 
   // A model's text must not be able to drive the terminal.
   return stripAnsi(report);
+}
+
+export function alteredChecksWarning(
+  redefinitions: readonly string[] = [],
+  weakenings: readonly StatedWeakening[] = [],
+): string {
+  return block("This change alters the checks that judge it", [
+    ...redefinitions,
+    ...[...byReason(weakenings)].flatMap(([reason, findings]) => [
+      ...findings,
+      reason ? `The model's reason: ${reason}` : "No reason was given.",
+    ]),
+  ]);
 }
 
 function block(title: string, rows: readonly string[] | undefined): string {

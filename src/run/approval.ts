@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 import type { ReviewRequest } from "../core/outcome.js";
 import { type Plan, planSchema } from "../core/plan.js";
+import { headOf } from "../core/run-state.js";
 import { keepEnds } from "../core/truncate.js";
 import { count } from "../core/words.js";
 import type { Refusal } from "../tools/runtime/capabilities.js";
 import type { Tool } from "../tools/runtime/tool.js";
+import { committedWeakenings, weakeningsIn } from "../verify/proof/weakenings.js";
+import { findRedefinitions } from "../verify/redefinitions.js";
 import type { Session } from "./session.js";
 
 const SHOWN_DIFF = 40_000;
@@ -40,13 +43,15 @@ export function planReview(plan: Plan, summary: string): ReviewRequest {
 
 /** An approval of this covers the tree, and so every byte of the diff. */
 export async function diffReview(
-  { workspace, recorder, redact }: Session,
+  session: Session,
   tree: string,
   summary: string,
 ): Promise<ReviewRequest> {
+  const { workspace, recorder, redact } = session;
   const whole = await workspace.history.diff(recorder.state.start.tree, tree);
   const text = redact(whole);
-  const request = { stage: "diff", summary, subject: tree, final: false } as const;
+  const warnings = await alteredChecks(session, tree);
+  const request = { stage: "diff", summary, subject: tree, final: false, ...warnings } as const;
   if (text.length <= SHOWN_DIFF) return { ...request, diff: text };
 
   // First in the diff, because whatever shows it may cut it further, and keeps its start.
@@ -55,6 +60,25 @@ export async function diffReview(
     `THIS DIFF IS CUT. It has ${count(text.length, "character")} in ${count(files, "file")}, ` +
     "and only its start and end are shown. An approval also covers the part that is not shown.";
   return { ...request, diff: `${warning}\n\n${keepEnds(text, SHOWN_DIFF)}` };
+}
+
+/** Verification finds more than the diff alone shows, so its evidence is used where there is any. */
+async function alteredChecks(
+  session: Session,
+  tree: string,
+): Promise<Pick<ReviewRequest, "redefinitions" | "weakenings">> {
+  const { workspace, project, redact } = session;
+  const { state } = session.recorder;
+  const head = headOf(state);
+
+  if (head.tree === tree && state.evidence?.commit === head.sha) {
+    const redefinitions = state.evidence.redefinitions.map(redact);
+    return { redefinitions, weakenings: await committedWeakenings(session) };
+  }
+
+  const commands = [...project.build, ...project.checks];
+  const { notices } = await findRedefinitions(workspace.history, state.start.tree, tree, commands);
+  return { redefinitions: notices.map(redact), weakenings: await weakeningsIn(session, tree) };
 }
 
 /** Parsing fixes the order of the keys, so a plan read from the log has the same digest. */

@@ -1,4 +1,10 @@
-import type { Ending, Outcome, Work } from "../core/outcome.js";
+import {
+  type Ending,
+  type Outcome,
+  type ReviewRequest,
+  type Work,
+  warningsOf,
+} from "../core/outcome.js";
 import { currentCriteria, headOf } from "../core/run-state.js";
 import { clip } from "../core/truncate.js";
 import { listSome } from "../core/words.js";
@@ -6,8 +12,15 @@ import { committedWeakenings } from "../verify/proof/weakenings.js";
 import { diffReview, needsApproval } from "./approval.js";
 import { makeCommit, reviewCommit } from "./commits.js";
 import { hasWork } from "./gate.js";
+import { fitForPatch } from "./patch.js";
 import type { Session } from "./session.js";
-import { uncommittedPaths } from "./snapshots.js";
+import { uncommittedPaths, workTree } from "./snapshots.js";
+
+const REJECTED: Ending = {
+  kind: "stopped",
+  reason: "rejected",
+  detail: "A maintainer rejected this diff, and the model did not change it.",
+};
 
 /** Commits what a run that ended early had not, under the same policy as any other commit. */
 export async function saveUnfinishedWork(session: Session): Promise<void> {
@@ -32,40 +45,76 @@ export async function saveUnfinishedWork(session: Session): Promise<void> {
   await recorder.record();
 }
 
+/** How the work ended, and whether its commits must stay inside the run. */
+export interface Closing {
+  ending: Ending;
+  withheld?: boolean;
+}
+
+/** Lets the commits go, withholds them, or asks a person about them. */
+export async function release(session: Session, ending: Ending): Promise<Closing> {
+  const { recorder } = session;
+  if (ending.kind === "waiting" || !hasWork(recorder.state)) return { ending };
+
+  if (await wasRejected(session)) {
+    return { ending: ending.kind === "changed" ? REJECTED : ending, withheld: true };
+  }
+
+  const unapproved = await unapprovedDiff(session);
+  if (!unapproved) return { ending };
+
+  // Nothing can be verified or changed without set-up, so there is nothing to wait for.
+  if (ending.kind === "failed" && ending.reason === "setup") return { ending, withheld: true };
+
+  const request = { ...unapproved, final: true, ending };
+  await recorder.record({ type: "review_requested", request });
+  return { ending: { kind: "waiting", request } };
+}
+
+/** Whether there are commits, and a person has rejected them or the diff that they are a part of. */
+export async function wasRejected(session: Session): Promise<boolean> {
+  const { state } = session.recorder;
+  if (!hasWork(state) || state.rejected.size === 0) return false;
+
+  const trees = [headOf(state).tree, await workTree(session, state.tree)];
+  return trees.some((tree) => state.rejected.has(tree));
+}
+
 /**
  * With `approval: diff`, nothing leaves the run until a person has approved that very tree. Nor
- * does a CI repair that weakens the checks: turning them green is all that it was asked for.
+ * does a CI repair that weakens the checks: turning them green is all that it was asked for. Its
+ * approval counts only if the person saw every warning, and verification can bring new ones.
  */
-export async function holdForApproval(session: Session): Promise<Ending | undefined> {
-  const { recorder, config } = session;
-  const { state } = recorder;
-  const { tree } = headOf(state);
-  if (!hasWork(state) || state.approved.has(tree)) return undefined;
-  if (config.approval !== "diff" && !(await isWeakeningRepair(session))) return undefined;
-
-  const request = { ...(await diffReview(session, tree, state.account)), final: true };
-  await recorder.record({ type: "review_requested", request });
-  return { kind: "waiting", request };
-}
-
-async function isWeakeningRepair(session: Session): Promise<boolean> {
-  const { task, evidence } = session.recorder.state;
-  if (task.kind !== "ci") return false;
-
-  return !!evidence?.redefinitions.length || (await committedWeakenings(session)).length > 0;
-}
-
-export async function outcomeOf(session: Session, ending: Ending): Promise<Outcome> {
+async function unapprovedDiff(session: Session): Promise<ReviewRequest | undefined> {
   const { state } = session.recorder;
+  const { tree } = headOf(state);
+  const approved = state.approved.has(tree);
+  const required = session.config.approval === "diff" && !approved;
+  if (!required && state.task.kind !== "ci") return undefined;
+
+  const request = await diffReview(session, tree, state.account);
+  const unseen = warningsOf(request).some((it) => !approved || !state.approvedWarnings.has(it));
+  return required || unseen ? request : undefined;
+}
+
+export async function outcomeOf(session: Session, { ending, withheld }: Closing): Promise<Outcome> {
+  const { state } = session.recorder;
+
+  // Also for a run that waits, since a stop can arrive before it has come to rest.
+  const paths = await uncommittedPaths(session, state.tree);
+  const uncommitted = await fitForPatch(session, paths);
+  const left = ending.kind === "waiting" ? [] : await leftBehind(session, paths, uncommitted);
 
   return {
     ending,
-    work: await workOf(session),
+    work: withheld ? undefined : await workOf(session),
+    withheld,
+    uncommitted,
     plan: state.plan,
     criteria: currentCriteria(state),
     answers: [...state.answers.values()],
     account: state.account,
-    notes: [...standingNotes(session), ...(await leftBehind(session, ending))],
+    notes: [...standingNotes(session), ...left],
     model: session.model.name,
     spent: { ...state.spent },
   };
@@ -79,17 +128,15 @@ export function standingNotes({ startFiles }: Session): string[] {
   return [`Submodules are not fetched, so these folders were empty: ${listSome(submodules)}.`];
 }
 
-async function leftBehind(session: Session, ending: Ending): Promise<string[]> {
-  if (ending.kind === "waiting") return [];
-
+async function leftBehind(session: Session, paths: string[], kept: string[]): Promise<string[]> {
   const { state } = session.recorder;
-  const paths = await uncommittedPaths(session, state.tree);
   const review = paths.length ? await reviewCommit(session, state.tree, "chore: rest") : undefined;
   const reasons = review?.ok ? review.plan.blockers.filter(({ path }) => path) : [];
 
   return [
     ...(paths.length > 0 ? [`Changes to these files were not committed: ${listSome(paths)}.`] : []),
     ...reasons.map(({ message }) => message),
+    ...(kept.length > 0 ? [`A patch keeps the changes to ${listSome(kept)}.`] : []),
     ...(state.unsaved ? [`Some changes could not be saved. ${state.unsaved}`] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { briefing } from "../agent/briefing.js";
-import { runAgent } from "../agent/loop.js";
+import { readInbox, runAgent } from "../agent/loop.js";
 import { systemPrompt } from "../agent/system-prompt.js";
 import { StopRequest } from "../core/errors.js";
 import { mcpNotes } from "../core/mcp.js";
@@ -10,9 +10,17 @@ import { verifyHead } from "../verify/verify.js";
 import { refuseToFinish } from "./attempts.js";
 import { openingLessons } from "./capabilities/memory.js";
 import { openingMap } from "./capabilities/repo-map.js";
-import { holdForApproval, outcomeOf, saveUnfinishedWork, standingNotes } from "./conclude.js";
+import {
+  type Closing,
+  outcomeOf,
+  release,
+  saveUnfinishedWork,
+  standingNotes,
+  wasRejected,
+} from "./conclude.js";
 import { type Extensions, openExtensions } from "./extensions.js";
 import { completionGate, hasWork } from "./gate.js";
+import { redactedInbox } from "./inbox.js";
 import { prepare } from "./prepare.js";
 import { openSession, type RunContext, type Session, type WorkingSession } from "./session.js";
 import { workTree } from "./snapshots.js";
@@ -25,7 +33,7 @@ export async function runTask(context: RunContext): Promise<Outcome> {
   const { recorder } = context;
   if (recorder.state.outcome) return recorder.state.outcome;
 
-  const session = await openSession(context);
+  const session = await openSession({ ...context, inbox: redactedInbox(context) });
   const ended = await outcomeOf(session, await workOrStop(session));
 
   // Reviewing unfinished work can stage a lesson that it broke.
@@ -37,11 +45,11 @@ export async function runTask(context: RunContext): Promise<Outcome> {
   return outcome;
 }
 
-async function workOrStop(session: Session): Promise<Ending> {
+async function workOrStop(session: Session): Promise<Closing> {
   try {
     session.signal.throwIfAborted();
-    const ending = await work(session);
-    return ending.kind === "waiting" ? ending : ((await holdForApproval(session)) ?? ending);
+    const ending = await endingWithoutWork(session);
+    return ending ? { ending } : await release(session, await work(session));
   } catch (error) {
     // Ctrl-C also reaches the git process of the moment, so a stop can surface as its failure.
     const stop = error instanceof StopRequest ? error : session.signal.reason;
@@ -49,8 +57,20 @@ async function workOrStop(session: Session): Promise<Ending> {
 
     await session.recorder.record();
     await saveUnfinishedWork(session);
-    return { kind: "stopped", reason: "requested", detail: stop.message };
+    return {
+      ending: { kind: "stopped", reason: "requested", detail: stop.message },
+      withheld: await wasRejected(session),
+    };
   }
+}
+
+/** A run that still waits, or whose final diff has been approved, needs no set-up. */
+async function endingWithoutWork(session: Session): Promise<Ending | undefined> {
+  const { state } = session.recorder;
+  if (!state.conversation || state.conversation.open.size > 0) return undefined;
+
+  await readInbox(session);
+  return state.waiting ? { kind: "waiting", request: state.waiting } : state.approvedEnding;
 }
 
 async function work(session: Session): Promise<Ending> {

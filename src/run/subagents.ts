@@ -1,3 +1,5 @@
+import { exhausted } from "../agent/budget.js";
+import { StopRequest } from "../core/errors.js";
 import type { Start } from "../core/events.js";
 import type { Recorder } from "../core/recorder.js";
 import { quoteBlock } from "../core/task.js";
@@ -76,11 +78,14 @@ async function implement(assignment: Assignment, turn: Promise<void>): Promise<R
   const checkout = await openWorktree(parent, base);
 
   try {
-    const heard = await hear(assignment, { role, session: { ...parent, recorder, checkout } });
-    if (!heard.ok) return heard;
+    const child = { role, session: { ...parent, recorder, checkout } };
+    const heard = await hear(assignment, child).catch((error: unknown) => {
+      if (!isRunEnding(parent)) throw error;
+      return unfinished(recorder.state.agent, "The run is ending.");
+    });
 
     const { tree, unsaved: problem } = recorder.state;
-    if (problem) {
+    if (problem && heard.ok) {
       const message = paragraphs(
         `Its edits could not be saved, and none was merged. ${problem}`,
         heard.report,
@@ -89,15 +94,27 @@ async function implement(assignment: Assignment, turn: Promise<void>): Promise<R
     }
 
     await turn;
-    parent.signal.throwIfAborted();
+    if (!isRunEnding(parent)) parent.signal.throwIfAborted();
 
     const merged = await merge(parent, base, tree);
     if (!merged.ok) return merged;
 
-    return { ...heard, report: paragraphs(merged.text, heard.report) };
+    return heard.ok
+      ? { ...heard, report: paragraphs(merged.text, heard.report) }
+      : { ...heard, message: paragraphs(heard.message, `Its work is unfinished. ${merged.text}`) };
   } finally {
     await checkout.dispose();
   }
+}
+
+/** After any other abort, such as the call's own deadline, the parent has moved on without it. */
+function isRunEnding({ signal, config, recorder }: WorkingSession): boolean {
+  if (!signal.aborted) return false;
+  return signal.reason instanceof StopRequest || !!exhausted(config.budget, recorder.state.spent);
+}
+
+function unfinished(agent: string, why: string): Report {
+  return { ok: false, kind: "subagent_stopped", message: `${agent} did not finish. ${why}` };
 }
 
 function begin({ parent, role, goal }: Assignment, start: Start): Promise<Recorder> {
@@ -112,10 +129,7 @@ async function hear(assignment: Assignment, child: Child): Promise<Report> {
   const ending = await runChild(parent, child, extensions);
   const { agent, account } = child.session.recorder.state;
 
-  if ("detail" in ending) {
-    const message = `${agent} did not finish, and changed nothing. ${ending.detail}`;
-    return { ok: false, kind: "subagent_stopped", message };
-  }
+  if ("detail" in ending) return unfinished(agent, ending.detail);
 
   const [asked, said] = [assignment.goal, account].map((text) =>
     clip(text.replace(/\s+/g, " "), NOTED_CHARACTERS),
@@ -152,7 +166,7 @@ async function merge(
     paths.length > 0 ? `Merged its changes to ${listSome(paths)}.` : "No file was changed.",
     conflicts.length > 0 &&
       `These files conflicted, and may hold conflict markers. Resolve them: ${listSome(conflicts)}.`,
-    await updateDependencies(parent, own.tree, tree),
+    !parent.signal.aborted && (await updateDependencies(parent, own.tree, tree)),
   );
   return { ok: true, text };
 }

@@ -1,4 +1,6 @@
 import { messageOf } from "../../core/errors.js";
+import type { InboxMessage } from "../../core/events.js";
+import { paragraphs } from "../../core/words.js";
 import { react } from "../../github/comments.js";
 import { getPull } from "../../github/pulls.js";
 import type { CommandTrigger, FrozenIssue } from "../../intake/trigger.js";
@@ -13,7 +15,7 @@ import { requestOf } from "../request.js";
 import { answerWait } from "./answer.js";
 import { type Dispatch, loadConfig, reply, senderMayAct } from "./context.js";
 import { alreadyOpen, openPullFor, startIssueRun } from "./issue.js";
-import { revise } from "./revise.js";
+import { ADDRESS_FEEDBACK, revise } from "./revise.js";
 import { liveRunFor, requeueRun, sendToRun } from "./runs.js";
 import { stopRun } from "./stop.js";
 
@@ -120,12 +122,31 @@ async function retry(dispatch: Commanded): Promise<void> {
   }
   if (!run && !trigger.issue) return reply(dispatch, "Forge has not run here yet.");
 
-  const asked = run && requestOf(run).trigger;
-  const command = asked?.type === "command" ? asked.command : undefined;
-  if (run?.kind === "ci") return askForFix(dispatch, command?.name === "fix" ? command.text : "");
+  const command = await lastRequest(dispatch, run);
+  await obey({ ...dispatch, trigger: { ...trigger, command } });
+}
 
-  const again = command ?? { name: trigger.issue ? "run" : "revise", text: "" };
-  await obey({ ...dispatch, trigger: { ...trigger, command: again } });
+/** The command that began the run, with the steering that the run went on to read. */
+async function lastRequest(
+  { store, trigger }: Commanded,
+  run: Run | undefined,
+): Promise<CommandTrigger["command"]> {
+  const asked = run && requestOf(run).trigger;
+  const first = asked?.type === "command" ? asked.command : undefined;
+  const read = (run && (await stateOf(store.db, run.id))?.messages) ?? [];
+  const text = paragraphs(first && "text" in first && first.text, ...read.flatMap(steeringIn));
+
+  if (run?.kind === "ci") return { name: "fix", text };
+  if (first?.name === "plan") return { name: "plan", text };
+  return { name: trigger.issue ? "run" : "revise", text };
+}
+
+/** Threads and reviews are left out, since a revise reads them afresh. */
+function steeringIn({ kind, text, feedback = [] }: InboxMessage): string[] {
+  if (kind !== "instruction") return [];
+  if (text !== ADDRESS_FEEDBACK) return [text];
+
+  return feedback.flatMap(({ source, words }) => (source === "command" && words) || []);
 }
 
 async function status(dispatch: Commanded): Promise<void> {

@@ -9,13 +9,21 @@ import { FORK_DECLINED } from "../../report/replies.js";
 import { feedbackOnPull } from "../../store/feedback.js";
 import { listMessages } from "../../store/inbox.js";
 import { findPullRequest } from "../../store/pull-requests.js";
-import { latestRunFor, liveRunOnBranch, type Run } from "../../store/runs.js";
+import { latestRunFor, liveRunOnBranch, type Run, requestStop, wakeRun } from "../../store/runs.js";
+import { stateOf } from "../history.js";
+import { enqueueRun } from "../jobs.js";
 import { requestOf } from "../request.js";
 import { background } from "./background.js";
 import { type Dispatch, loadConfig, reply } from "./context.js";
 import { queueRun, sendToRun } from "./runs.js";
 
 const FINISH_DRAFT = "Finish the work that this draft began.";
+const AFTER_THIS_RUN = "Another run is live on this branch. The revision starts when it has ended.";
+const INSTEAD_OF_WAITING =
+  "The run that was waiting here ends, and its request is void. The revision starts next.";
+
+/** The text of a message that says nothing besides its feedback items. */
+export const ADDRESS_FEEDBACK = "Address the review feedback.";
 
 /** Starts a run on the pull request's feedback, or hands the feedback to the run that is live. */
 export async function revise(
@@ -96,7 +104,7 @@ async function gatherFeedback(
     threads,
     reviews,
     writers: await findWriters(client, remarks),
-    answered: new Set(stored.flatMap(({ ref }) => ref ?? [])),
+    answered: new Set(stored.flatMap(({ ref, outcome }) => (outcome === "addressed" && ref) || [])),
   });
 }
 
@@ -116,12 +124,27 @@ async function steer(
     item.ref ? !known.some((it) => it.text === item.text) : run.kind === "revise",
   );
 
+  // Only a revise run can answer threads.
+  const deferred = run.kind !== "revise" && fresh.length > 0;
+  if (deferred) await makeWay(dispatch, run);
+
   return sendToRun(dispatch, run.id, {
     kind: "instruction",
-    text: (fresh.length === 0 && text) || "Address the review feedback.",
+    text: (fresh.length === 0 && text) || ADDRESS_FEEDBACK,
     feedback: numberItems(fresh, known.length),
     covered: feedback.covered,
-    // Only a revise run can answer threads.
-    deferred: run.kind !== "revise" && fresh.length > 0,
+    deferred,
+  });
+}
+
+/** A run that waits is stopped: what it showed must not be approved now, nor hold the revision up. */
+async function makeWay(dispatch: Dispatch, run: Run): Promise<void> {
+  const { store, trigger } = dispatch;
+  if (!(await stateOf(store.db, run.id))?.waiting) return reply(dispatch, AFTER_THIS_RUN);
+
+  await reply(dispatch, INSTEAD_OF_WAITING);
+  await store.transaction(async (tx) => {
+    await requestStop(tx, run.id, `Stopped, because ${trigger.sender} asked for a revision.`);
+    if (await wakeRun(tx, run.id)) await enqueueRun(store, tx, run);
   });
 }

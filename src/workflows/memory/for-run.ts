@@ -5,6 +5,8 @@ import { distinctLessons, rootOf, withFolders } from "../../core/lesson.js";
 import type { Memory } from "../../core/memory-port.js";
 import type { Outcome } from "../../core/outcome.js";
 import type { Recorder } from "../../core/recorder.js";
+import type { RunState } from "../../core/run-state.js";
+import type { FeedbackItem } from "../../core/task.js";
 import { appliedLessons } from "../../memory/recall.js";
 import { type Revision, redactCode, revisedCode } from "../../memory/revised-code.js";
 import { appliedList } from "../../report/lessons.js";
@@ -15,7 +17,7 @@ import { touchMemory } from "../../store/lessons-repositories.js";
 import { storedMemory } from "../../store/lessons-search.js";
 import type { Run } from "../../store/runs.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import type { RunRequest } from "../request.js";
+import { type RunRequest, requestOf } from "../request.js";
 import type { Services } from "../services.js";
 
 interface Started extends Services {
@@ -88,24 +90,44 @@ export async function recordAnswers(
     const revised = revision && answer.outcome === "addressed" ? revisedCode(item, revision) : [];
 
     return {
-      runId: run.id,
-      itemId: item.id,
-      repositoryId: run.repositoryId,
-      pullNumber: run.subject,
-      source: item.source,
-      ref: item.ref,
-      author: item.author,
-      text: redact(item.text),
-      url: item.url,
-      path: item.path,
+      ...unansweredRow(started, run, item),
       outcome: answer.outcome,
       reply: redact(answer.reply),
       commitSha: commit,
-      words: redact(item.words ?? ""),
       code: JSON.stringify(revised).length > MOST_CODE ? [] : redactCode(revised, redact),
     };
   });
   await recordFeedback(store.db, rows);
+}
+
+/** Stores the items that a finished run gave no reviewer an answer to. Answered ones stay as they are. */
+export function recordUnanswered(
+  services: Services,
+  run: Run,
+  state: RunState | undefined,
+): Promise<void> {
+  const { feedback } = state?.task ?? requestOf(run).task;
+  const rows = feedback.map((item) => unansweredRow(services, run, item));
+
+  return recordFeedback(services.store.db, rows);
+}
+
+function unansweredRow({ redactor }: Services, run: Run, item: FeedbackItem): NewFeedback {
+  return {
+    runId: run.id,
+    itemId: item.id,
+    repositoryId: run.repositoryId,
+    pullNumber: run.subject,
+    source: item.source,
+    ref: item.ref,
+    author: item.author,
+    text: redactor.redact(item.text),
+    url: item.url,
+    path: item.path,
+    outcome: "unanswered",
+    reply: "",
+    words: redactor.redact(item.words ?? ""),
+  };
 }
 
 /** Reviewers get their replies even if this fails. */

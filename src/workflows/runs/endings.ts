@@ -1,18 +1,22 @@
 // The endings that every workflow shares. None of them is silent.
 import { StopRequest } from "../../core/errors.js";
-import type { Outcome } from "../../core/outcome.js";
-import { currentCriteria, headOf } from "../../core/run-state.js";
+import { needsPatch, type Outcome } from "../../core/outcome.js";
+import { currentCriteria } from "../../core/run-state.js";
 import { paragraphs } from "../../core/words.js";
 import { fenced } from "../../report/inert.js";
 import {
   heldBackNotice,
+  heldBackReason,
+  leftoverNotice,
   noChangeNotice,
   RETRY_HINT,
+  type SavedPatch,
   shortfallLine,
   waitingNotice,
 } from "../../report/notices.js";
 import { line } from "../../report/sections.js";
 import { finishedStatus, workingStatus } from "../../report/status.js";
+import { patchSince } from "../../run/patch.js";
 import { waitPurpose } from "../jobs.js";
 import type { RunResult } from "../request.js";
 import type { Started } from "./attempt.js";
@@ -33,12 +37,15 @@ const PUSH_REFUSALS: Record<PushRefusal["reason"], string> = {
 const MERGE_BY_HAND =
   "That change comes from the base branch. Merge the base in yourself, then comment `/forge revise`.";
 
-/** Ends a run that waits or was stopped. Undefined when its work may be published. */
+/**
+ * Ends a run that waits or was stopped. Undefined when its work may be published; what its commits
+ * lack has then been saved.
+ */
 export async function endWithoutPublishing(
   started: Started,
   outcome: Outcome,
 ): Promise<Conclusion | undefined> {
-  const { signal, recorder } = started;
+  const { signal, recorder, voice, run } = started;
   const { ending } = outcome;
   if (recorder.state.pushed) return undefined;
 
@@ -48,7 +55,13 @@ export async function endWithoutPublishing(
   if (signal.reason instanceof StopRequest)
     return endStopped(started, outcome, signal.reason.message);
 
-  return ending.kind === "waiting" ? endWaiting(started, outcome) : undefined;
+  if (ending.kind === "waiting") return endWaiting(started, outcome);
+
+  if (outcome.work && needsPatch(outcome)) {
+    const saved = await savePatch(started, outcome, outcome.work.head);
+    await voice.notify("leftover", leftoverNotice(run.requester, saved));
+  }
+  return undefined;
 }
 
 async function endWaiting(
@@ -75,7 +88,7 @@ export async function endStopped(
 ): Promise<Conclusion> {
   const { voice, run } = started;
 
-  if (outcome.work) await holdBack(started, outcome, line(why));
+  if (outcome.work || needsPatch(outcome)) await holdBack(started, outcome, line(why));
   else {
     await voice.show(finishedStatus(`**No change.** ${line(why)}`, outcome));
     await voice.notify("end", `@${run.requester} ${line(why)} Forge had made no change.`);
@@ -93,16 +106,17 @@ export async function endBeforeStart(
   return "stopped";
 }
 
-export async function endWithoutChange(
-  { voice, run }: Started,
-  outcome: Outcome,
-): Promise<Conclusion> {
+/** Ends a run that has no commits to publish. */
+export async function endWithoutChange(started: Started, outcome: Outcome): Promise<Conclusion> {
+  const { voice, run } = started;
   const { kind } = outcome.ending;
-  const headline =
-    kind === "unchanged" ? "**No change.**" : `**No change.** ${shortfallLine(outcome)}`;
 
-  await voice.show(finishedStatus(headline, outcome));
-  await voice.notify("end", noChangeNotice(run.requester, outcome));
+  if (needsPatch(outcome)) await holdBack(started, outcome, heldBackReason(outcome));
+  else {
+    const why = kind === "unchanged" ? "" : ` ${shortfallLine(outcome)}`;
+    await voice.show(finishedStatus(`**No change.**${why}`, outcome));
+    await voice.notify("end", noChangeNotice(run.requester, outcome));
+  }
   return kind === "unchanged" || kind === "stopped" ? kind : "failed";
 }
 
@@ -123,19 +137,22 @@ export async function endPushRefused(
 
 /** Keeps work that cannot be pushed as a patch, and says why. `why` is Markdown. */
 export async function holdBack(started: Started, outcome: Outcome, why: string): Promise<void> {
-  const { recorder, workspace, voice, run } = started;
-  const { state } = recorder;
-
-  const patch = await workspace.history.diff(state.start.tree, headOf(state).tree, {
-    binary: true,
-  });
-  await recorder.record({
-    type: "patch_saved",
-    patch: recorder.attach("patch", Buffer.from(patch)),
-  });
+  const { recorder, voice, run } = started;
+  const saved = await savePatch(started, outcome, recorder.state.start.tree);
 
   await voice.show(
     finishedStatus("**Stopped before publishing.** See Forge's comment below.", outcome),
   );
-  await voice.notify("end", heldBackNotice(run.requester, why, { runId: run.id, patch }));
+  await voice.notify("end", heldBackNotice(run.requester, why, saved));
+}
+
+async function savePatch(started: Started, outcome: Outcome, from: string): Promise<SavedPatch> {
+  const { recorder, run } = started;
+  const patch = await patchSince(started, outcome, from);
+
+  await recorder.record({
+    type: "patch_saved",
+    patch: recorder.attach("patch", Buffer.from(patch)),
+  });
+  return { runId: run.id, patch };
 }

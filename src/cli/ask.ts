@@ -5,6 +5,7 @@ import { currentCriteria, type RunState } from "../core/run-state.js";
 import { describeCriterion } from "../core/task.js";
 import { stripAnsi } from "../core/truncate.js";
 import { lines, paragraphs } from "../core/words.js";
+import { alteredChecksWarning } from "../report/terminal.js";
 
 type Reply = Pick<InboxMessage, "kind" | "text">;
 
@@ -50,9 +51,12 @@ function decision(text: string): Reply {
   return { kind: "reject", text: /^(?:n|no|reject)$/i.test(text) ? "" : text };
 }
 
-function show({ stage, summary, diff }: ReviewRequest, state: RunState): string {
+function show(request: ReviewRequest, state: RunState): string {
+  const { stage, summary, diff, redefinitions, weakenings } = request;
   const { plan } = state;
-  if (stage !== "plan" || !plan) return paragraphs(summary, diff?.trimEnd());
+  if (stage !== "plan" || !plan) {
+    return paragraphs(summary, diff?.trimEnd(), alteredChecksWarning(redefinitions, weakenings));
+  }
 
   return paragraphs(
     summary,

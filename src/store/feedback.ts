@@ -8,9 +8,24 @@ export type NewFeedback = typeof feedback.$inferInsert;
 /** A model that cannot give a usable answer about one remark is not paid for it for ever. */
 const MOST_BAD_ANSWERS = 3;
 
-/** Safe to repeat. */
+/** Safe to repeat. A retried run can answer an item that it had left unanswered. */
 export async function recordFeedback(db: Db, items: NewFeedback[]): Promise<void> {
-  if (items.length > 0) await db.insert(feedback).values(items).onConflictDoNothing();
+  if (items.length === 0) return;
+
+  await db
+    .insert(feedback)
+    .values(items)
+    .onConflictDoUpdate({
+      target: [feedback.runId, feedback.itemId],
+      set: {
+        outcome: sql`excluded.outcome`,
+        reply: sql`excluded.reply`,
+        commitSha: sql`excluded.commit_sha`,
+        code: sql`excluded.code`,
+        judgedAt: null,
+      },
+      setWhere: sql`${feedback.outcome} = 'unanswered' and excluded.outcome <> 'unanswered'`,
+    });
 }
 
 function select(db: Db, ...conditions: (SQL | undefined)[]): Promise<StoredFeedback[]> {

@@ -69,7 +69,8 @@ test("a verified change is left on a branch, and the working tree and its .env a
 });
 
 test("prompts are answered on stdin without a new set-up, and its end stops the run", async () => {
-  const script = [question, planFix, together(editFix, question)];
+  const blocked = shell("echo '<<<<<<< mine' > src/sub.js");
+  const script = [question, planFix, together(editFix, blocked, question)];
   const files = project({}, "approval: plan\nsetup: [echo Ready]");
   const { repository, model, options } = await setUp(script, files);
 
@@ -80,6 +81,7 @@ test("prompts are answered on stdin without a new set-up, and its end stops the 
   expect(stderr).toMatch(/Which sign\?.*Your answer:.*Plan: Make add\(\) add.*Approve\?/s);
   expect(stderr.match(/Setting up/g)).toHaveLength(1);
   expect(model.requests[1].last).toContain("A plus");
+  expect(readFileSync(stdout.match(/on that branch: (.+)/)[1], "utf8")).toContain("+<<<<<<< mine");
   expect(stdout).toMatch(/nobody answered.*Not verified.*Branch: forge\/mend-add/s);
   expect(git(repository, "show", "forge/mend-add:src/add.js")).toBe(FIXED.trimEnd());
 });

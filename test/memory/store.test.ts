@@ -92,9 +92,10 @@ testOnBoth(
       text: "",
       reply: "",
     };
-    await recordFeedback(db, [
-      { ...item, repositoryId: gone.id, pullNumber: 1, outcome: "declined" },
-    ]);
+    for (const outcome of ["unanswered", "declined", "unanswered"]) {
+      await recordFeedback(db, [{ ...item, repositoryId: gone.id, pullNumber: 1, outcome }]);
+    }
+    expect(await feedbackOnPull(db, gone.id, 1)).toMatchObject([{ outcome: "declined" }]);
     await uninstall(gone);
     await uninstall(back);
     await db.execute(sql`update memories set uninstalled_at = uninstalled_at - interval '31 days'`);

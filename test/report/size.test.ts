@@ -26,7 +26,8 @@ const reportOf = (rounds, room) =>
 test.each(["word ", "<", "`", "a\n", " @a"])("texts made of %j fit, however large", (unit) => {
   const text = unit.repeat(70_000 / unit.length);
   const outcome = outcomeOf(text, 40);
-  const request = { summary: text, final: true };
+  const { evidence, weakenings } = outcome.work;
+  const request = { summary: text, final: true, redefinitions: evidence.redefinitions, weakenings };
   const answered = { item: { summary: text }, answer: { outcome: "declined", reply: text } };
 
   const comments = [

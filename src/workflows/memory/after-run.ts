@@ -15,7 +15,7 @@ import { getRun, type Run } from "../../store/runs.js";
 import { stateOf } from "../history.js";
 import { commentKey } from "../jobs.js";
 import type { Services } from "../services.js";
-import { lessonsApplied } from "./for-run.js";
+import { lessonsApplied, recordUnanswered } from "./for-run.js";
 
 const CI_TEXT_ROOM = 8000;
 
@@ -28,7 +28,10 @@ export async function afterRun(
   const { db } = services.store;
   const run = await getRun(db, runId);
   const state = await stateOf(db, runId);
-  if (!run || !state) return;
+  if (!run) return;
+
+  await recordUnanswered(services, run, state);
+  if (!state) return;
 
   if (run.kind === "ci" && run.result !== "published") await recordUnrepaired(services, run, state);
   if (!state.lessons) return;

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import { resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { loadEnvironment } from "../config/dotenv.js";
@@ -37,6 +37,7 @@ export async function setup(
   }
 
   const envFile = resolve(cwd, ".env");
+  // A file that cannot be written or read must stop set-up before GitHub gives any keys.
   requireWritable(envFile);
   loadEnvironment(envFile, env);
 
@@ -58,9 +59,14 @@ export async function setup(
 
   const respond = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
   const finished = await new Promise<Summary>((finish) => {
+    // After a double click, the browser shows the answer to its second request.
+    let unanswered = 0;
+
     server.on("request", async (request, response) => {
+      unanswered++;
       await Promise.allSettled([once(response, "close"), respond(request, response)]);
-      if (summary && request.method === "POST") finish(summary);
+      unanswered--;
+      if (summary && unanswered === 0) finish(summary);
     });
   });
 
@@ -79,9 +85,7 @@ export async function setupIfNew(): Promise<void> {
   await setup({ thenStart: true }, { cwd: process.cwd(), env: process.env, print: console.log });
 }
 
-async function listenOnLoopback(
-  port: string,
-): Promise<{ server: ReturnType<typeof createServer>; actualPort: number }> {
+async function listenOnLoopback(port: string): Promise<{ server: Server; actualPort: number }> {
   if (!/^\d+$/.test(port) || Number(port) > 65_535) {
     throw new UserError("--port takes a number from 0 to 65535.");
   }

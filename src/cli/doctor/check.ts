@@ -4,7 +4,7 @@ import { messageOf } from "../../core/errors.js";
 export interface Finding {
   status: "ok" | "warn" | "fail" | "skip";
   message: string;
-  /** The end of what a failed command printed. */
+  /** The telling part of what a failed command printed. */
   output?: string;
 }
 

@@ -104,7 +104,7 @@ async function checkInstallations({ settings, github, app }: Subject): Promise<F
   const owners = settings.allowedOwners ?? [app.owner?.toLowerCase()];
   const served = all.filter(({ account }) => owners.includes(account.toLowerCase()));
   const ignored = all.filter((it) => !served.includes(it));
-  const unserved = `Forge ignores ${names(ignored)}. To serve an account, list it in FORGE_ALLOWED_OWNERS.`;
+  const unserved = `Forge ignores ${names(ignored)}, which FORGE_ALLOWED_OWNERS must list.`;
   if (served.length === 0) return fail(unserved);
 
   const suspended = served.filter((it) => it.suspended);

@@ -5,12 +5,15 @@ import { attempt, type Check, type Examine } from "./check.js";
 
 const NAME_WIDTH = 14;
 const STATUS_WIDTH = 5;
+const MESSAGE_COLUMN = STATUS_WIDTH + 1 + NAME_WIDTH + 1;
+const NARROWEST_MESSAGE = 40;
 const CLEAR_LINE = "\r\u001B[K";
 const COLOURS = { ok: "green", warn: "yellow", fail: "red", skip: "dim" } as const;
 
 export interface Output {
   write(text: string): unknown;
   isTTY?: boolean;
+  columns?: number;
 }
 
 export interface Report {
@@ -45,7 +48,7 @@ export function openReport(
         ...(finding.output && { output: clean(finding.output) }),
       };
       checks.push(check);
-      if (!json) output.write(describe(check, coloured));
+      if (!json) output.write(describe(check, coloured, output.columns));
     },
 
     finish(config) {
@@ -58,12 +61,31 @@ export function openReport(
   };
 }
 
-function describe({ name, status, message, output }: Check, coloured: boolean): string {
+function describe(
+  { name, status, message, output }: Check,
+  coloured: boolean,
+  columns = 0,
+): string {
   const word = (status === "fail" ? "FAIL" : status).padEnd(STATUS_WIDTH);
   const mark = coloured ? styleText(COLOURS[status], word) : word;
   const quoted = output ? `${output.replace(/^/gm, `${" ".repeat(STATUS_WIDTH)} | `)}\n` : "";
 
-  return `${mark} ${name.padEnd(NAME_WIDTH)} ${message}\n${quoted}`;
+  return `${mark} ${name.padEnd(NAME_WIDTH)} ${wrap(message, columns)}\n${quoted}`;
+}
+
+/** On a terminal, a long message stays in its column. A word, such as a URL, is never broken. */
+function wrap(message: string, columns: number): string {
+  const room = columns - MESSAGE_COLUMN;
+  if (room < NARROWEST_MESSAGE) return message;
+
+  const rows: string[] = [];
+  for (const word of message.split(" ")) {
+    const last = rows.at(-1);
+    if (last !== undefined && last.length + 1 + word.length < room)
+      rows.push(`${rows.pop()} ${word}`);
+    else rows.push(word);
+  }
+  return rows.join(`\n${" ".repeat(MESSAGE_COLUMN)}`);
 }
 
 function summary(checks: readonly Check[]): string {

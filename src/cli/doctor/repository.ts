@@ -6,7 +6,7 @@ import { CONFIG_PATHS } from "../../config/repository.js";
 import { UserError } from "../../core/errors.js";
 import type { CommandRecord } from "../../core/evidence.js";
 import { createRecorder } from "../../core/recorder.js";
-import { count, duration, shortSha } from "../../core/words.js";
+import { count, duration, lines, listSome, shortSha } from "../../core/words.js";
 import { localTask } from "../../intake/issue.js";
 import { startAt, startRun } from "../../run/start.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
@@ -94,7 +94,7 @@ async function examineCommit(
     (it) =>
       it.ok
         ? ok(project.setup.join("; ") || "nothing to install")
-        : { ...fail(it.detail), ...(it.log && { output: endOf(it.log) }) },
+        : { ...fail(it.detail), ...(it.log && { output: gistOf(it.log) }) },
   );
   if (result?.ok) await examineCommands(examine, { ...context, pristine: result.pristine }, commit);
 
@@ -134,9 +134,14 @@ function judge(record: CommandRecord, key: "build" | "checks"): Finding {
 
   const ending = status === "timed_out" ? "timed out" : `exited with ${exitCode}`;
   const advice = `Mend it, or correct \`${key}\` in forge.yml. It runs with no network.`;
-  return { ...fail(`\`${command}\` ${ending}. ${advice}`), output: endOf(record) };
+  return { ...fail(`\`${command}\` ${ending}. ${advice}`), output: gistOf(record) };
 }
 
-function endOf({ output }: CommandRecord): string {
-  return output.split("\n").slice(-SHOWN_LINES).join("\n");
+/** The first failure that Forge recognises, or else the end of the output. */
+function gistOf({ output, diagnostics, failingTests }: CommandRecord): string {
+  const shown =
+    diagnostics?.[0]?.excerpt.split("\n").slice(0, SHOWN_LINES) ??
+    output.split("\n").slice(-SHOWN_LINES);
+
+  return lines(failingTests.length > 0 && `Failing: ${listSome(failingTests, 5)}`, ...shown);
 }

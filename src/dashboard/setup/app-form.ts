@@ -80,7 +80,7 @@ function publicUrlOf({ address }: AppForm): string {
   const url = webUrl(address);
   if (!url) throw new UserError("Give Forge's address, such as https://forge.example.com.");
   if (THIS_MACHINE.test(url.hostname)) {
-    throw new UserError(`GitHub cannot reach ${url.hostname}. On a laptop, choose the relay.`);
+    throw new UserError(`GitHub cannot reach ${url.hostname}. On a laptop, choose a channel.`);
   }
 
   const path = url.pathname.split("/").filter(Boolean);

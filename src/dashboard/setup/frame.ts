@@ -1,19 +1,21 @@
 import { createHash } from "node:crypto";
 import { html, raw } from "hono/html";
+import { ICON } from "../assets/index.js";
+import { BASE_STYLES } from "../assets/styles-base.js";
+import { SETUP_STYLES } from "./styles.js";
 
 export type Markup = ReturnType<typeof html>;
 
 const STEPS = ["App", "Model", "Start"] as const;
 
 // In the page itself, because the server has ended by the time that the last page could ask.
-const STYLE = `
-body { font: 16px/1.5 system-ui; }
-`;
+const STYLE = BASE_STYLES + SETUP_STYLES;
+const ICON_URL = `data:image/svg+xml,${encodeURIComponent(ICON.text)}`;
 
 export const PAGE_HEADERS = {
   // No form-action: browsers apply it to redirects, and GitHub may send a person to their sign-on.
   "content-security-policy":
-    "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; " +
+    "default-src 'none'; img-src data:; base-uri 'none'; frame-ancestors 'none'; " +
     `style-src 'sha256-${createHash("sha256").update(STYLE).digest("base64")}'`,
   "referrer-policy": "strict-origin",
   "cache-control": "no-store",
@@ -35,14 +37,15 @@ export function frame(
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>${title} · Forge set-up</title>
+        <link rel="icon" href="${ICON_URL}" />
         ${raw(`<style>${STYLE}</style>`)}
       </head>
       <body>
-        <main class="setup">
-          <div class="setup-top">
-            <strong>Forge set-up</strong>
-            ${step && html`<ol aria-label="Steps">${steps}</ol>`}
-          </div>
+        <header class="top">
+          <span class="brand"><img src="${ICON_URL}" alt="" width="24" height="24" />Forge</span>
+          ${step && html`<ol class="stages" aria-label="Steps">${steps}</ol>`}
+        </header>
+        <main>
           <h1>${title}</h1>
           ${body}
         </main>
@@ -51,7 +54,7 @@ export function frame(
 }
 
 export function alert(problem: string | undefined): Markup | undefined {
-  return problem ? html`<p class="setup-problem" role="alert">${problem}</p>` : undefined;
+  return problem ? html`<p class="note bad" role="alert">${problem}</p>` : undefined;
 }
 
 interface Field {
@@ -65,7 +68,7 @@ interface Field {
 }
 
 export function field({ name, label, value, hint, placeholder, type, required }: Field): Markup {
-  return html`<div class="setup-field">
+  return html`<div class="field">
     <label for="${name}">${label}</label>
     <input id="${name}" name="${name}" type="${type ?? "text"}" value="${value}"
       placeholder="${placeholder}" aria-describedby="${name}-hint" ${required && "required"}

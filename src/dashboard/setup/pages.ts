@@ -28,7 +28,7 @@ export function appPage({
   relay,
 }: FormPage<AppForm> & { relay: string }): Markup {
   const reach = (value: string, label: string, hint: string): Markup =>
-    html`<label class="setup-choice">
+    html`<label class="choice">
       <input type="radio" name="reach" value="${value}" required
         ${form.reach === value && "checked"} />
       <span>${label} <small>${hint}</small></span>
@@ -39,7 +39,7 @@ export function appPage({
     "App",
     html`<p>Forge works as a private App that you own. Its keys stay on this machine.</p>
       ${alert(problem)}
-      <form method="post" action="${home}/app">
+      <form class="card padded fields" method="post" action="${home}/app">
         ${field({
           name: "organisation",
           label: "Organisation",
@@ -73,7 +73,7 @@ export function appPage({
             hint: "Leave it empty for github.com.",
           })}
         </details>
-        <p class="setup-actions"><button class="primary">Continue</button></p>
+        <p class="actions"><button class="primary">Continue</button></p>
       </form>`,
   );
 }
@@ -94,16 +94,16 @@ export function handoverPage(page: {
     "Create it on GitHub",
     "App",
     html`<p>GitHub asks you to confirm the App's name, and then sends you back here.</p>
-      <dl>
+      <div class="card padded"><dl class="terms">
         <dt>Owner</dt><dd>${choices.organisation ?? "Your personal account"}</dd>
         <dt>Webhook</dt><dd>${choices.webhookUrl}</dd>
         <dt>May write</dt><dd>${permitted("write")}</dd>
         <dt>May read</dt><dd>${permitted("read")}</dd>
-      </dl>
+      </dl></div>
       ${ciNotice()}
       <form method="post" action="${post.action}">
         <input type="hidden" name="manifest" value="${post.manifest}" />
-        <p class="setup-actions">
+        <p class="actions">
           <button class="primary">Continue to ${new URL(choices.server).host}</button>
           <a href="${home}">Start again</a>
         </p>
@@ -120,14 +120,14 @@ export function modelPage(
     "Choose a model",
     "Model",
     html`<p>The keys of the App <strong>${app}</strong> are saved. Now Forge needs a model that can
-        call tools. It tries it with one short request.</p>
+        call tools, and will try yours with one short request.</p>
       ${alert(problem)}
-      <form method="post" action="${home}/model">
+      <form class="card padded fields" method="post" action="${home}/model">
         ${field({
           name: "endpoint",
           label: "Endpoint",
           value: form.endpoint,
-          hint: "OPENAI_BASE_URL: any OpenAI-compatible server. Ollama's is http://localhost:11434/v1.",
+          hint: "OPENAI_BASE_URL: any compatible server, such as http://localhost:11434/v1.",
         })}
         ${field({
           name: "model",
@@ -145,7 +145,7 @@ export function modelPage(
             ? "OPENAI_API_KEY: one is set. Left empty, it is kept unless you change the endpoint."
             : "OPENAI_API_KEY: leave it empty if the server needs none.",
         })}
-        <p class="setup-actions">
+        <p class="actions">
           <button class="primary">Try and save</button>
           ${failedTrial && html`<button name="untried" value="yes">Save without trying</button>`}
         </p>
@@ -169,14 +169,15 @@ export function donePage(summary: Summary): Markup {
     "Start",
     html`<p>${model.tried && `${model.name} called a tool.`} The settings are in
         <code>${envFile}</code>, which only you can read.</p>
-      ${cautions(summary).map((text) => html`<p class="setup-note">${text}</p>`)}
-      <ol class="setup-next">
+      ${cautions(summary).map((text) => html`<p class="note warn">${text}</p>`)}
+      <div class="card padded"><ol class="next">
         <li>${start}</li>
         <li>${install} A running Forge gives each the label <code>forge</code>.</li>
         <li>Put that label on an issue. Forge answers there, and opens a pull request.</li>
-      </ol>
+      </ol></div>
       ${ciNotice()}
-      <p>The dashboard opens with <code>FORGE_ADMIN_TOKEN</code>. If something does not work,
+      <p>Forge logs its address as it starts. The dashboard is there, behind
+        <code>FORGE_ADMIN_TOKEN</code> from your settings. If something does not work,
         <code>${commands.doctor}</code> names the fix.</p>`,
   );
 }
@@ -197,7 +198,7 @@ export function cautions({ model, overridden }: Summary): string[] {
 }
 
 function ciNotice(): Markup {
-  return html`<p class="setup-note"><strong>Forge's pushes start your CI, with the repository's
+  return html`<p class="note"><strong>Forge's pushes start your CI, with the repository's
     secrets.</strong> To hold each push until a maintainer has read it, put
     <code>approval: diff</code> in <code>.github/forge.yml</code>.</p>`;
 }

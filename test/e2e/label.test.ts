@@ -12,7 +12,7 @@ import {
   shell,
   write,
 } from "../support/project.js";
-import { notices, pause, said, statuses, useWorld } from "../support/world.js";
+import { notices, pause, said, statuses, until, useWorld } from "../support/world.js";
 
 const world = useWorld();
 
@@ -112,6 +112,36 @@ test("a repository of an account that is not served is ignored", async () => {
     .poll(() => world.forge.output.join(), { timeout: 60_000 })
     .toContain("FORGE_ALLOWED_OWNERS");
   expect(await world.runs(repo)).toEqual([]);
+});
+
+test("installing the App gives each served repository its label, and changes none", async () => {
+  const { github, forge } = world;
+  const configured = (text) => world.repository({ files: { ".github/forge.yml": text } });
+  const plain = await world.repository();
+  const named = await configured("label: help me/forge");
+  const paused = await configured("enabled: false");
+  const labelled = await configured("label: Bug");
+  const foreign = await world.repository({ owner: "stranger" });
+  await labelled.openIssue({ title: "Old", labels: ["bug"], by: "outsider" });
+
+  const send = (event, action, key, repos) =>
+    github.send(event, {
+      action,
+      installation: { id: repos[0].installationId, html_url: `${github.url}/settings` },
+      [key]: repos.map(({ id, fullName }) => ({ id, full_name: fullName })),
+    });
+  await send("installation", "created", "repositories", [foreign]);
+  await send("installation", "created", "repositories", [plain, paused, labelled]);
+  await send("installation_repositories", "added", "repositories_added", [named]);
+
+  // One installation's repositories are handled in order.
+  await until("the last label", () => named.labels.length > 0);
+  await until("the refusal", () => forge.output.join().includes("FORGE_ALLOWED_OWNERS"));
+
+  const labels = [plain, named, paused, labelled, foreign].map((repo) =>
+    repo.labels.map(({ name, color }) => `${name} ${color}`),
+  );
+  expect(labels).toEqual([["forge d9480f"], ["help me/forge d9480f"], [], ["bug ededed"], []]);
 });
 
 test("the text as labelled is used, and an outsider's comment supplies no criteria", async () => {

@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { completionGate } from "../../src/run/gate.js";
 import { createSandbox } from "../../src/sandbox/create.js";
 import { measure } from "../../src/verify/command.js";
-import { followManifests, freshCheckout } from "../../src/verify/environment/checkouts.js";
+import { freshCheckout } from "../../src/verify/environment/checkouts.js";
+import { inSwappedCheckout } from "../../src/verify/proof/test-swap.js";
 import { openCache } from "../../src/workspace/cache.js";
 import { startServer } from "../sandbox/fixtures.js";
 import { writeFiles } from "../support/git.js";
@@ -49,14 +51,28 @@ sandboxTest(
       ".npmrc": "registry=http://127.0.0.1:1/",
     });
 
-    expect(await followManifests(run, checkout, tree)).toContain("It updated package-lock.json");
-    expect(await statuses(run.workspace.history, tree, (await checkout.snapshot()).tree)).toEqual({
-      "package-lock.json": "modified",
-    });
+    const { history } = run.workspace;
+    const { state } = run.recorder;
 
-    for (const each of [checkout, await freshCheckout(run, commit)]) {
-      expect(await sh(each, "cat node_modules/pad/built")).toBe("proxy= source=../../main.js");
-    }
+    // With the old lockfile, nothing passes, and the gate hands over the new one.
+    expect(await measure(run, await freshCheckout(run, commit), "true")).toMatchObject({
+      status: "failed",
+      output: expect.stringContaining("do not match package-lock.json"),
+    });
+    state.commits.push({ sha: commit, tree });
+    await completionGate({ ...run, checkout, startFiles: [] });
+    expect(state.refusals).toEqual(["checks"]);
+    expect(await statuses(history, tree, state.tree)).toEqual({ "package-lock.json": "modified" });
+
+    // The base side of a proof gets the dependency too, or any test that uses it would be red.
+    const locked = await history.commit(state.tree, [commit], "Lock");
+    const built = (each) => sh(each, "cat node_modules/pad/built");
+    const swap = { tree: state.start.tree, inline: new Map() };
+
+    expect([
+      await built(checkout),
+      await inSwappedCheckout({ verifier: run, commit: locked }, swap, built),
+    ]).toEqual(Array(2).fill("proxy= source=../../main.js"));
 
     const [{ donor }] = run.project.supplies.values();
     expect(await sh(donor, "ls -A")).toBe(".git\nnode_modules\npackage-lock.json\npackage.json");

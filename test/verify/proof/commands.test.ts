@@ -15,6 +15,7 @@ test.each([
   "cd api && uv run pytest 'tests/test_a.py::test_adds[1-2]'",
   ".venv/bin/python -m unittest -v tests.test_a",
   'go test ./... -run "^TestAdds$"',
+  "npx ava --tap test/a.js",
   "cargo test --offline adds",
   "mvn -o test -Dtest=SumsTest#adds",
 ])("%s is a runner's word", (command) => {

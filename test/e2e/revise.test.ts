@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { BOT } from "../support/github/index.js";
-import { FIXED, NEW_TEST, planFix, project, together, write } from "../support/project.js";
+import { FIXED, NEW_TEST, planFix, project, shell, together, write } from "../support/project.js";
 import { notices, pause, said, statuses, useWorld } from "../support/world.js";
 import {
   answer,
@@ -159,20 +159,33 @@ test("the gate refuses an unanswered item and a false 'addressed', and a questio
   const before = pull.headSha;
 
   world.script(finish, answer("F1"), finish, answer("F1", "question", "It does."), finish);
-  const notice = await world.ask(repo, number, "/forge revise Does it handle floats?");
+  const body = "/forge revise Does it handle floats?";
+  await repo.review(number, { state: "changes_requested", body });
   await world.run(repo);
 
   expect(world.model.requests[1].last).toContain("F1 unanswered");
   expect(world.model.requests[3].last).toContain("no change is committed");
-  expect(notice).toMatch(/made no change.*> Does it handle floats\?\n\nIt does\./s);
+  expect(notices(repo, number)[0]).toMatch(
+    /made no change.*> Does it handle floats\?\n\nIt does\./s,
+  );
   expect(repo.head(pull.head)).toBe(before);
+
+  // The request for changes was not addressed, so it stands.
+  world.script(answer("F1", "declined"), finish);
+  await repo.comment(number, "/forge revise");
+  await world.run(repo, 2);
+  expect(world.model.requests.at(-1).messages[0].text).toContain("requests changes");
+  expect(world.model.requests).toHaveLength(7);
 });
 
 test("a bare revise finishes Forge's draft, which becomes ready", async () => {
   const files = project({}, "budget: { steps: 2 }");
-  const halfway = [planFix, write("src/add.js", FIXED)];
+  const blocked = shell("echo '<<<<<<< mine' > src/sub.js");
+  const halfway = [planFix, together(write("src/add.js", FIXED), blocked)];
   const { repo, issue, pull } = await world.withPull({ files }, halfway);
   expect(pull.draft).toBe(true);
+  expect(notices(repo, issue.number)[0]).toMatch(/saved as a patch.*\+<<<<<<< mine/s);
+  expect(notices(repo, issue.number)[0]).not.toContain("src/add.js");
 
   world.script(together(change("test/add.test.js", NEW_TEST, "Test add()"), answer("F1")), finish);
   await repo.comment(pull.number, "/forge revise");
@@ -185,6 +198,7 @@ test("a bare revise finishes Forge's draft, which becomes ready", async () => {
 
 test("a command during a run joins its task, and one that comes as it finishes starts the next", async () => {
   const { repo, pull, number } = await personsPull(world);
+  const theirs = repo.head(pull.head);
   const first = pause();
   const push = world.github.hold({ method: "POST", path: /receive-pack$/ });
 
@@ -215,7 +229,9 @@ test("a command during a run joins its task, and one that comes as it finishes s
   expect(briefing()).toMatch(/"F1".*And document them/s);
   second.release(together(change("README.md", "left + right\n", "Document add()"), answer("F1")));
 
-  expect(await world.run(repo, 2)).toMatchObject({ result: "published" });
+  const run = await world.run(repo, 2);
+  expect(run.result).toBe("published");
+  expect((await world.events(run))[0].start.beforeForge).toBe(theirs);
   expect(repo.log(pull.head)[0].subject).toBe("Document add()");
   expect(grows.resolved).toBe(true);
   expect(replies(grows)).toHaveLength(2);

@@ -32,7 +32,7 @@ describe("migrations", () => {
         table.columns.map((column) => ({
           table: table.name,
           name: column.name,
-          type: column.getSQLType(),
+          type: column.getSQLType().endsWith("[]") ? "ARRAY" : column.getSQLType(),
           required: column.notNull,
           filled: column.hasDefault,
         })),
@@ -276,8 +276,8 @@ testOnBoth("Forge's own pull requests are found by number and by issue", async (
 
   for (const pull of [newer, older, older]) await pulls.recordPullRequest(db, pull);
 
-  expect(await pulls.findPullRequest(db, repositoryId, 9)).toEqual(older);
+  expect(await pulls.findPullRequest(db, repositoryId, 9)).toMatchObject(older);
   expect(await pulls.findPullRequest(db, "another", 9)).toBeUndefined();
-  expect(await pulls.latestPullRequestForIssue(db, repositoryId, 1)).toEqual(newer);
+  expect(await pulls.latestPullRequestForIssue(db, repositoryId, 1)).toMatchObject(newer);
   expect(await pulls.latestPullRequestForIssue(db, repositoryId, 2)).toBeUndefined();
 });

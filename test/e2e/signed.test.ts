@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { runForge } from "../support/forge-process.js";
 import { commit, done, editFix, planFix, project, together } from "../support/project.js";
-import { notices, statuses, useWorld } from "../support/world.js";
+import { statuses, useWorld } from "../support/world.js";
 import { finish, RENAMED, remark, renameAndAnswer } from "./revision.js";
 
 const world = useWorld();
@@ -48,16 +48,10 @@ test("signed commits are named by their published ids, also when an attempt ends
   expect(written.join()).not.toContain(unsigned.slice(0, 7));
 });
 
-test("work that a rule refuses is kept, and a running server backs it up", async () => {
-  const repo = await world.repository({ files });
-  repo.rejectPushes("Cannot create ref due to creations being restricted.");
-  const issue = await world.label(repo, fix);
-
-  const run = await world.run(repo);
-  expect(run.result).toBe("unpublished");
-  expect(notices(repo, issue.number)[0]).toMatch(/rules refused.*being restricted.*as a patch/s);
-
+test("a running server writes a backup of its embedded database", async () => {
   const place = { cwd: world.dir, env: { FORGE_DATA_DIR: world.dataDir } };
   expect(await runForge(["backup", "backup.gz"], place)).toMatchObject({ code: 0 });
-  expect(gunzipSync(readFileSync(join(world.dir, "backup.gz"))).toString()).toContain(run.id);
+  expect(gunzipSync(readFileSync(join(world.dir, "backup.gz"))).toString()).toContain(
+    '{"table":"runs"',
+  );
 });

@@ -101,13 +101,16 @@ test("signing keeps bytes, modes, messages and both parents of a merge, and is d
   expect([posts("/blobs").length, posts("/commits").length]).toEqual([3, 2]);
 });
 
-test("a branch that has moved, a workflow file and a file that is too large are each refused", async () => {
+test("a moved branch, a broken rule, a workflow file and a file that is too large are each refused", async () => {
   const { repo, commit, push } = await startOn();
   const theirs = await repo.push({ branch: "work", files: { "theirs.txt": "Theirs\n" } });
 
   await commit({ "new.txt": "New\n" });
   expect(await push()).toMatchObject({ ok: false, reason: "moved" });
   expect(repo.head("work")).toBe(theirs);
+
+  repo.rejectPushes("Creations are restricted.");
+  expect(await push("other")).toMatchObject({ ok: false, reason: "rules" });
 
   await commit({ ".github/workflows/ci.yml": "on: push\n" });
   expect(await push("other")).toMatchObject({ ok: false, reason: "workflows" });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { BOT } from "../support/github/index.js";
+import { actionsLog, BOT } from "../support/github/index.js";
 import {
+  CHECK,
   commit,
   done,
   editFix,
@@ -13,8 +14,16 @@ import {
   together,
 } from "../support/project.js";
 import { call } from "../support/scripted-model.js";
-import { LONG_COMMAND, notices, pause, said, statuses, useWorld } from "../support/world.js";
-import { finish, rename, renameAndAnswer } from "./revision.js";
+import { LONG_COMMAND, notices, pause, said, statuses, until, useWorld } from "../support/world.js";
+import {
+  answer,
+  change,
+  finish,
+  personsPull,
+  remark,
+  rename,
+  renameAndAnswer,
+} from "./revision.js";
 
 // With one worker, a run that held on to it while waiting would block every other.
 const world = useWorld({ env: { FORGE_CONCURRENCY: "1" } });
@@ -133,13 +142,13 @@ test("removing the label stops a working run, and closing the issue a waiting on
   await world.run(repo);
   expect(notices(repo, number)[0]).toContain("maintainer removed the label");
 
-  world.script(question);
-  await repo.comment(number, "/forge run");
+  world.script(together(shell("echo '// Begun' > src/add.js"), question));
+  await repo.comment(number, "/forge plan");
   await world.waiting(repo, number, 2);
   await repo.close(number);
 
   expect(await world.run(repo, 2)).toMatchObject({ result: "stopped" });
-  expect(notices(repo, number)[2]).toContain("the issue was closed");
+  expect(notices(repo, number)[2]).toMatch(/the issue was closed.*as a patch.*\+\/\/ Begun/s);
 });
 
 test("a question frees the worker, and only a writer's answer resumes the run", async () => {
@@ -224,4 +233,47 @@ test("with approval: diff, a revise voids the pending request, and the new diff 
   expect(repo.branches()).toEqual(["main"]);
   await repo.comment(number, "/forge approve");
   expect(await world.run(repo)).toMatchObject({ result: "published" });
+});
+
+test("a revise ends a repair that waits, and when it fails, memory and a retry keep what was said", async () => {
+  const { repo, pull, number } = await personsPull(world, {
+    config: "approval: diff\nci: { repair: off }",
+  });
+  const log = actionsLog({ command: CHECK, output: "not ok 1 - add.test.js" });
+  await repo.reportWorkflow({
+    sha: pull.head,
+    jobs: [{ name: "test", conclusion: "failure", log }],
+  });
+
+  world.script(change("README.md", "Repaired\n", "Repair"), finish);
+  await repo.comment(number, "/forge fix");
+  await world.run(repo, 1, "waiting");
+
+  const judged = [];
+  world.learner = ({ last }) => {
+    judged.push(last);
+    return { text: '{"verdict":"none"}' };
+  };
+  const first = pause();
+  world.script(first.step, { status: 401, body: { error: { message: "Away" } } });
+  await repo.review(number, { body: "/forge revise", comments: [remark("Name these.")] });
+  await first.reached;
+  expect(notices(repo, number).slice(-2)).toEqual([
+    expect.stringContaining("its request is void"),
+    expect.stringMatching(/asked for a revision.*as a patch.*\+Repaired/s),
+  ]);
+
+  await repo.comment(number, "/forge revise Keep it short.");
+  await world.dispatched(repo, number);
+  first.release(call("git_diff"));
+  expect(await world.run(repo, 2)).toMatchObject({ kind: "revise", result: "failed" });
+  await until("both remarks to be judged", () => judged.length === 2);
+  expect(judged.join()).toMatch(/Name these.*Keep it short/s);
+
+  world.script(together(answer("F1", "declined"), answer("F2", "declined")), finish);
+  await repo.comment(number, "/forge retry");
+  await world.run(repo, 3);
+  const { messages } = world.model.requests.findLast(({ tools }) => tools.length > 0);
+  expect(messages[0].text).toContain("F1: Keep it short.");
+  expect(repo.log(pull.head)[0].subject).not.toBe("Repair");
 });

@@ -174,3 +174,22 @@ test("a stop request ends a child's hanging request", async () => {
   expect(run.results()).toMatchObject([{ errorType: "interrupted" }]);
   expect(run.outcome.ending).toMatchObject({ kind: "stopped", reason: "requested" });
 });
+
+test.each([
+  ["the budget ends", "budget: { steps: 2 }"],
+  ["the run is stopped", ""],
+])("an implementer's edits are merged as unfinished when %s", async (_, config) => {
+  const stop = new AbortController();
+  const hang = () => {
+    stop.abort(new StopRequest("Enough."));
+    return { events: [], end: "hang" };
+  };
+  const run = await runLocal({
+    files: project({}, config),
+    script: [together(planFix, invoke("implement", "Mend")), write("src/add.js", FIXED), hang],
+    context: { signal: stop.signal },
+  });
+
+  expect(run.results("invoke_subagent")[0].text).toContain("unfinished. Merged its changes to");
+  expect(run.changedPaths).toEqual(["src/add.js"]);
+});

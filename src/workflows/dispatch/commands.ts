@@ -104,7 +104,7 @@ async function stop(dispatch: Commanded): Promise<void> {
   await stopRun(dispatch, run, `Stopped by ${dispatch.trigger.sender}.`);
 }
 
-async function retry(dispatch: Commanded): Promise<void> {
+export async function retry(dispatch: Commanded): Promise<void> {
   const { store, trigger } = dispatch;
   const run = await latestRunFor(store.db, trigger.repository.id, trigger.number);
   if (run && run.state !== "finished") {

@@ -3,6 +3,7 @@ import { GitHubError } from "../../github/transport.js";
 import type { ActiveJob } from "../../store/jobs.js";
 import type { Store } from "../../store/open.js";
 import { claimRun, getRun, type Run, renameRun, settleRun } from "../../store/runs.js";
+import { tallyResult } from "../../store/tallies.js";
 import { repairCi } from "../ci/repair.js";
 import { stateOf } from "../history.js";
 import { requestOf } from "../request.js";
@@ -48,6 +49,7 @@ export async function workOnRun(shared: Services, job: ActiveJob<"runs">): Promi
     // The queue never gives a run up, so one that cannot even be ended must free its branch here.
     services.log.error({ err: error }, "Run failed, and could not be ended in the usual way");
     await settleRun(store.db, run.id, run.attempt, { state: "finished", result: "failed" });
+    await tallyResult(store.db, "failed");
   }
 }
 

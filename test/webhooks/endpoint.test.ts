@@ -7,6 +7,7 @@ import { listen } from "../../src/cli/server.js";
 import { createRoutes } from "../../src/dashboard/routes.js";
 import { markHandled, readDelivery } from "../../src/store/deliveries.js";
 import { registerHandlers } from "../../src/webhooks/app.js";
+import { CI_EVENTS, hintOf } from "../../src/webhooks/ci-triggers.js";
 import { WEBHOOK_PATH, webhookEndpoint } from "../../src/webhooks/endpoint.js";
 import { triggerOf } from "../../src/webhooks/triggers.js";
 import { appAt, newPrivateKey, WEBHOOK_SECRET } from "../github/settings.js";
@@ -57,7 +58,9 @@ test("every sample of every event is accepted, and only triggers are stored", as
     const event = `${example.name}.${example.payload.action}`;
 
     expect(status, event).toBe(200);
-    expect(stored?.trigger, event).toEqual(isSubscribed(example) ? triggerOf(example) : undefined);
+    const isCi = CI_EVENTS.includes(event) || CI_EVENTS.includes(example.name);
+    const trigger = isSubscribed(example) ? triggerOf(example) : undefined;
+    expect(stored?.trigger, event).toEqual(isCi ? hintOf(example) : trigger);
     if (stored) triggers++;
   }
 

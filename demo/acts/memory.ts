@@ -65,7 +65,7 @@ export async function followALesson(stage: Stage): Promise<void> {
   const why = blocker?.message.replaceAll("\\", "\\\\");
   if (why) panel("Why the first commit was blocked", markdown(why));
 
-  const [, pull] = repo.pulls;
+  const pull = repo.pulls.at(-1);
   const diff = git(repo.gitDir, "diff", `${pull.base}...${pull.head}`);
   assert.ok(!blocker || !/^\+.*throw new Error\(/m.test(diff), "The mistake was published.");
 

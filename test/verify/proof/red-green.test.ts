@@ -29,12 +29,15 @@ test("each check gets the verdict that it earns, and the unproven go back once",
     "node --test spec/twice.test.js",
     "node --test spec/zero.test.js",
     "echo TAP version 13; grep -q 'a + b' src/add.js && echo ok 1 - adds || { echo not ok 1 - adds; false; }",
+    "node --test spec/package.test.js",
   ];
   const work = together(
     plan(["src/add.js", "src/twice.js"], criteriaOf(checks)),
     write("src/add.js", FIXED),
     write("src/twice.js", "module.exports = (n) => 2 * n;\n"),
     write("spec/adds.test.js", nodeTest("adds", `assert.equal(${add}(2, 2), 4)`)),
+    write("package.json", '{ "name": "sums", "exports": "./src/add.js" }'),
+    write("spec/package.test.js", nodeTest("asserts nothing", 'require("sums")')),
     write("spec/zero.test.js", nodeTest("zero", `assert.equal(${add}(2, 0), 2)`)),
     write(
       "spec/twice.test.js",
@@ -48,13 +51,14 @@ test("each check gets the verdict that it earns, and the unproven go back once",
     { criteria: ["C2"], verdict: "proven", tests: ["adds"], before: { status: "failed" } },
     { criteria: ["C3"], verdict: "new_code" },
     { criteria: ["C4"], verdict: "passes_either_way" },
+    { criteria: ["C6"], verdict: "inconclusive", reason: expect.stringContaining("dependency") },
     { criteria: ["C5"], verdict: "inconclusive", before: { failingTests: ["adds"] } },
   ]);
   expect(run.eventsOf("gate_refused")).toMatchObject([{ reason: "unproven" }]);
   expect(run.requests[2].last).toMatch(/C1 has no check.\n- C4 passes .*\n- C5 is inconclusive/);
   expect(run.outcome.ending.kind).toBe("changed");
   expect(terminalReport(run.outcome, undefined)).toMatch(
-    /1 of 5 criteria proven.*C2 Case 0: proven \(adds\)\n.*: 1 failed before, 1 passed after/s,
+    /1 of 6 criteria proven.*C2 Case 0: proven \(adds\)\n.*: 1 failed before, 1 passed after/s,
   );
 });
 

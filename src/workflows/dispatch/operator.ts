@@ -2,17 +2,14 @@
 // issue or pull request, so the two never race.
 import { randomUUID } from "node:crypto";
 import { getIssue } from "../../github/issues.js";
-import { getPull } from "../../github/pulls.js";
-import type { Trigger } from "../../intake/trigger.js";
+import type { CommandTrigger, Trigger } from "../../intake/trigger.js";
 import type { Db } from "../../store/db.js";
 import type { Store } from "../../store/open.js";
 import { getRun, latestRunFor, liveRunOnBranch, type Run } from "../../store/runs.js";
 import { acceptTrigger } from "../jobs.js";
 import { requestOf } from "../request.js";
-import { type Dispatch, loadConfig, reply } from "./context.js";
-import { alreadyOpen, openPullFor, startIssueRun } from "./issue.js";
-import { whyNot } from "./revise.js";
-import { queueRun, requeueRun } from "./runs.js";
+import { retry } from "./commands.js";
+import type { Dispatch } from "./context.js";
 import { stopRun } from "./stop.js";
 
 type Ordered = Dispatch<Trigger & { type: "operator" }>;
@@ -22,9 +19,7 @@ export type OperatorAction = Ordered["trigger"]["action"];
 export async function actionFor(db: Db, run: Run): Promise<OperatorAction | undefined> {
   if (run.state !== "finished") return run.stopReason ? undefined : "stop";
 
-  // A CI repair starts from the checks as they stand, which is what `/forge fix` looks at.
-  const repeatable = run.kind !== "ci" && run.result !== "published" && run.result !== "draft";
-  if (!repeatable && run.result !== "unpublished") return undefined;
+  if (run.result === "published" || run.result === "draft") return undefined;
   if (await liveRunOnBranch(db, run.repositoryId, run.branch)) return undefined;
 
   const latest = await latestRunFor(db, run.repositoryId, run.subject);
@@ -55,37 +50,23 @@ export async function onOperatorOrder(dispatch: Ordered): Promise<void> {
   if (!run || (await actionFor(store.db, run)) !== trigger.action) return;
   if (trigger.action === "stop") return stopRun(dispatch, run, "Stopped by the operator.");
 
-  const refusal = await retry(dispatch, run);
-  if (refusal) await reply(dispatch, `Forge did not make the operator's retry. ${refusal}`);
+  await retry({ ...dispatch, trigger: await asCommand(dispatch, run) });
 }
 
-/** Repeats what was authorised, not what the issue says now. Returns why it cannot, if so. */
-async function retry(dispatch: Ordered, run: Run): Promise<string | undefined> {
-  const { client } = dispatch;
-  const loaded = await loadConfig(client);
-  if (!loaded.ok) return loaded.why;
+/** The operator authorises nothing new, so the issue's text is the one that the run was given. */
+async function asCommand(
+  { client, trigger, deliveryId }: Ordered,
+  run: Run,
+): Promise<CommandTrigger> {
+  const { repository, number, sender } = trigger;
+  const asked = requestOf(run).trigger;
+  const frozen = "issue" in asked ? asked.issue : undefined;
+  const issue = frozen && { ...frozen, open: !!(await getIssue(client, number))?.open };
 
-  const { config } = loaded;
-  const { trigger, task, base, covered } = requestOf(run);
-  const asBefore = { ...dispatch, trigger };
-  const issue = "issue" in trigger ? trigger.issue : undefined;
+  // No comment exists, so the delivery stands in for one.
+  const url = `${repository.webUrl}/issues/${number}`;
+  const comment = { kind: "issue_comment", id: deliveryId, nodeId: "", url, body: "" } as const;
 
-  if (run.result === "unpublished") {
-    await requeueRun(dispatch, run);
-  } else if (run.kind === "issue" && issue) {
-    if (!(await getIssue(client, run.subject))?.open) return "This issue is closed.";
-
-    const pull = await openPullFor(dispatch);
-    if (pull) return alreadyOpen(pull);
-
-    const command = trigger.type === "command" ? trigger.command : undefined;
-    await startIssueRun(asBefore, issue, config, command && "text" in command ? command.text : "");
-  } else {
-    const refusal = whyNot(dispatch, await getPull(client, run.subject));
-    if (refusal) return refusal;
-
-    const { branch, subject } = run;
-    await queueRun(asBefore, { branch, subject, config, task, base, covered });
-  }
-  return undefined;
+  const command = { name: "retry", text: "" } as const;
+  return { type: "command", repository, number, sender, command, comment, issue };
 }

@@ -114,6 +114,7 @@ function contentOf(event: RunEvent, isLatest: boolean): Content | undefined {
 }
 
 const FAILED = { label: "error", tone: "bad" } as const;
+const BLOCKED = { label: "blocked", tone: "bad" } as const;
 const WAITS = { label: "waits", tone: "warn" } as const;
 
 function milestoneOf(event: RunEvent): Content | undefined {
@@ -132,6 +133,10 @@ function milestoneOf(event: RunEvent): Content | undefined {
       return told("Told the model", event.text);
     case "message_received":
       return told(event.message.author, event.message.text || event.message.kind);
+    case "commit_planned": {
+      const reasons = event.plan.blockers.map(({ message }) => message).join("\n");
+      return reasons ? { ...told("Commit", reasons), flag: BLOCKED } : undefined;
+    }
     case "committed":
       return told(`Committed ${shortSha(event.commit.sha)}`, event.commit.message);
     case "review_requested":

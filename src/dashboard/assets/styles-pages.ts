@@ -43,7 +43,6 @@ summary.line::before, summary.entry::before {
 .model .what b { color: var(--busy); }
 .tool .what { padding-left: 0.85rem; border-left: 2px solid var(--line); }
 .tool .what b { font: 600 0.82rem var(--mono); }
-.forge .what b { color: var(--accent); }
 .inside { padding: 0 1rem 0.9rem 2.15rem; }
 .inside h3 { margin: 0.5rem 0 0.2rem; }
 

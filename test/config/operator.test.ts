@@ -63,6 +63,10 @@ describe("App settings", () => {
       githubApiUrl: "https://api.github.com",
       logLevel: "info",
       concurrency: 2,
+      runsPerPull: 50,
+      retentionDays: 30,
+      diskBudgetGb: 30,
+      runDiskGb: 20,
     });
   });
 

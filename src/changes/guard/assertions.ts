@@ -76,6 +76,7 @@ function assertionAt(source: Source, index: number): Assertion | undefined {
 
   const isCall =
     (NAMED.test(word) && (word !== "require" || language === "go")) ||
+    (language === "js" && word === "require" && callsAssertModule(source, index)) ||
     (language === "python" && /^(?:raises|warns)$/.test(word)) ||
     (language === "js" &&
       before === "." &&
@@ -96,6 +97,12 @@ function assertionAt(source: Source, index: number): Assertion | undefined {
   return isCalled && textAt(source, last + 1) !== "{"
     ? call(source, { first: index, last })
     : undefined;
+}
+
+/** `require("assert").equal(…)`, as opposed to an import that only names the module. */
+function callsAssertModule(source: Source, index: number): boolean {
+  const isAssert = /^["']?(?:node:)?assert(?:\/strict)?["']?$/.test(textAt(source, index + 2));
+  return isAssert && /^[.\w]*\(/.test(joined(source, index + 4, chainEnd(source, index)));
 }
 
 /** Go's assertion is a condition whose block fails the test. */

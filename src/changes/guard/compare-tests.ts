@@ -29,8 +29,21 @@ export function compareTests(before: Test[], after: Test[], renames: Renames): F
         test.checks.some((check) => !inTests.has(looseKey(check, test)))),
   );
 
+  // A file can be a test without declaring one: a script that asserts as it runs.
+  const deletedScripts = gone
+    .filter(
+      (test) =>
+        test.name === undefined &&
+        !gone.some((other) => other !== test && other.path === test.path) &&
+        test.checks.some((check) => {
+          const key = looseKey(check, test);
+          return check.role === "assertion" && !inTests.has(key) && !inShared.has(key);
+        }),
+    )
+    .map((test) => ({ ...test, name: test.path }));
+
   return [
-    ...deletions(deleted),
+    ...deletions([...deleted, ...deletedScripts]),
     ...pairs.flatMap(([old, current]) => newMarks(old.marks, current)),
     // A skipped test that is new takes nothing away, but a focused one switches off the others.
     ...added.flatMap((test) =>

@@ -185,3 +185,12 @@ it("gives an answer for a file that is cut off at any point", () => {
     }
   }
 });
+
+it("an assertion made straight on the required module counts, and importing it does not", () => {
+  const path = "test/add.test.js";
+  const asserting = (sum) => `require("node:assert").equal(add(2, 2), ${sum});\n`;
+
+  expect(compare({ path, before: asserting(4), after: asserting(0) })).toHaveLength(1);
+  expect(compare({ path, before: asserting(4) })).toHaveLength(1);
+  expect(compare({ path, before: 'const { ok } = require("assert").strict;\n' })).toEqual([]);
+});

@@ -6,7 +6,8 @@ import { browserTest, openPage } from "../support/browser.js";
 import { ADMIN_TOKEN, runForge } from "../support/forge-process.js";
 import { fix } from "../support/project.js";
 import { notices, pause, statuses, until, useWorld } from "../support/world.js";
-import { HOSTILE } from "./seed.js";
+
+const HOSTILE = `<img src=x onerror="alert(1)"></pre><script>alert(2)</script>`;
 
 const world = useWorld({ env: { FORGE_PUBLIC_URL: "http://forge.test" } });
 

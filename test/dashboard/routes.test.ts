@@ -108,16 +108,16 @@ test("runs are filtered by repository and state, and come in pages", async () =>
   const { text } = dashboard(store);
   const here = { repository: "acme/paged", repositoryId: "paged" };
   await (await seedRun(store, { ...here, goal: "The oldest" })).finish("failed");
-  for (let at = 0; at < 50; at++) await seedRun(store, { ...here, branch: `branch-${at}` });
+  for (let at = 0; at < 50; at++) await newRun(store, { ...here, branch: `branch-${at}` });
 
   const first = await text("/?repository=acme/paged");
   const older = /href="([^"]+)" rel="next"/.exec(first)[1].replace("&amp;", "&");
 
   expect(first.match(/class="run"/g)).toHaveLength(50);
-  expect(words(first)).toContain("Running 50");
+  expect(words(first)).toContain("Queued 50");
   expect(words(await text(older))).toContain("Failed The oldest");
   expect(await text("/?repository=acme/paged&state=finished")).toContain("The oldest");
-  expect(await text("/?repository=acme/paged&state=queued")).toContain("No runs match");
+  expect(await text("/?repository=acme/paged&state=waiting")).toContain("No runs match");
 });
 
 test("a run shows its plan, evidence, timeline, cost and diff", async () => {

@@ -28,12 +28,7 @@ export const pullOutcomes = pgTable("pull_outcomes", {
 });
 
 export type CounterName =
-  | "runs"
-  | "tokens"
-  | "usd"
-  | "tool_errors"
-  | "tool_seconds"
-  | `tool_calls_within_${string}`;
+  "runs" | "tokens" | "usd" | "tool_errors" | "tool_seconds" | `tool_calls_within_${string}`;
 
 /** Sums since the database was made. They only ever grow. */
 export const counters = pgTable("counters", {

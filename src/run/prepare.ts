@@ -3,7 +3,6 @@ import { headOf } from "../core/run-state.js";
 import { measureUntilFailure } from "../verify/command.js";
 import { followManifests } from "../verify/environment/checkouts.js";
 import { setUp } from "../verify/environment/set-up.js";
-import { findProject } from "../verify/project.js";
 import type { RunContext, Session, WorkingSession } from "./session.js";
 import { takeSnapshot } from "./snapshots.js";
 
@@ -22,9 +21,8 @@ export async function importSavedWork({
 
 /** Runs set-up, then makes the agent's checkout as the log last saw it. */
 export async function prepare(
-  opened: Session,
+  session: Session,
 ): Promise<{ ok: true; working: WorkingSession } | { ok: false; ending: Ending }> {
-  const session = await withProjectBeforeForge(opened);
   const { recorder, workspace } = session;
   const { commit } = recorder.state.start;
 
@@ -39,15 +37,6 @@ export async function prepare(
   const working = { ...session, pristine, checkout };
   await restoreCheckout(working);
   return { ok: true, working };
-}
-
-/** An earlier round must not choose the commands that get network, nor those that judge it. */
-async function withProjectBeforeForge(session: Session): Promise<Session> {
-  const { beforeForge } = session.recorder.state.start;
-  if (!beforeForge) return session;
-
-  const project = await findProject(session.workspace.history, beforeForge, session.config);
-  return { ...session, project };
 }
 
 async function restoreCheckout(session: WorkingSession): Promise<void> {

@@ -8,6 +8,7 @@ import type { Inbox } from "../core/ports.js";
 import type { Recorder } from "../core/recorder.js";
 import { decodeText } from "../core/text-file.js";
 import type { Mapper } from "../repomap/mapper.js";
+import { beforeForge } from "../verify/before-forge.js";
 import { findProject, type Project } from "../verify/project.js";
 import type { Checkout, History, TreeEntry, Workspace } from "../workspace/workspace.js";
 
@@ -59,7 +60,8 @@ export async function openSession(context: RunContext): Promise<Session> {
     ...context,
     policy: createPolicy(context.config.protected_paths),
     rules: await houseRulesAt(history, start.rulesCommit),
-    project: await findProject(history, start.commit, context.config),
+    // An earlier round must not choose the commands that get network, nor those that judge it.
+    project: await findProject(history, beforeForge(start), context.config),
     startFiles: await history.listFiles(start.tree),
   };
 }

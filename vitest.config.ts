@@ -1,14 +1,28 @@
 import { defineConfig } from "vitest/config";
 
+/** Each of these starts Forge or a browser as a process, and some sit out real timers. */
+const SLOW = [
+  "test/e2e/!(label).test.ts",
+  "test/demo/*.test.ts",
+  "test/dashboard/browser.test.ts",
+  "test/store/backup.test.ts",
+];
+
+const shared = {
+  setupFiles: ["test/support/loopback-guard.mjs"],
+  // Generous, because they only catch hangs: no test measures speed.
+  testTimeout: 240_000,
+  hookTimeout: 240_000,
+};
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     globalSetup: ["test/support/build.ts"],
-    setupFiles: ["test/support/loopback-guard.mjs"],
-    // Generous, because they only catch hangs: no test measures speed.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
     // The tests mostly wait for other processes, so one more worker than two cores have still pays.
     maxWorkers: 3,
+    projects: [
+      { test: { ...shared, name: "quick", include: ["test/**/*.test.ts"], exclude: SLOW } },
+      { test: { ...shared, name: "slow", include: SLOW } },
+    ],
   },
 });

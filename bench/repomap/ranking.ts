@@ -1,9 +1,9 @@
 // Usage: tsx bench/repomap/ranking.ts [--fixes 60] REPOSITORY...
 // How often a file that a fix changed is near the top, given the fix's subject and its parent commit.
 import { parseArgs } from "node:util";
-import { createMapper } from "../../src/repomap/mapper.js";
 import { parseQuery } from "../../src/repomap/query.js";
 import { rankFiles } from "../../src/repomap/rank.js";
+import { createMapper } from "../../test/support/mapper.js";
 import { createBaseline } from "./bm25.js";
 import { fixesOf } from "./fixes.js";
 import { git, sourceAt } from "./source.js";

@@ -5,9 +5,9 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { parseArgs } from "node:util";
-import { createMapper } from "../../src/repomap/mapper.js";
 import { parseQuery } from "../../src/repomap/query.js";
 import { renderRanking } from "../../src/repomap/render.js";
+import { createMapper } from "../../test/support/mapper.js";
 import { buildCorpus, samplesOf } from "./corpus.js";
 import { sourceAt } from "./source.js";
 

@@ -1,3 +1,4 @@
+import type { Worker } from "node:worker_threads";
 import { BoundedCache } from "../core/bounded-cache.js";
 import type { Facts, Format } from "./facts.js";
 import { ParserPool } from "./pool.js";
@@ -57,13 +58,15 @@ export interface Mapper {
 export interface MapperOptions {
   /** Hears why some files could not be read. */
   onError?(error: unknown): void;
+  /** Starts a thread that runs worker.ts. By default, the built one beside this file. */
+  startWorker?: () => Worker;
 }
 
 type Readable = MappedFile & { format: Format };
 
 /** One serves a whole process: runs share its threads and its cache. */
-export function createMapper({ onError }: MapperOptions = {}): Mapper {
-  const pool = new ParserPool(THREADS);
+export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapper {
+  const pool = new ParserPool(THREADS, startWorker);
   const known = new BoundedCache<Facts | undefined>(CACHE_BYTES);
   const pasts = new BoundedCache<PastCommit[]>(PAST_CACHE_BYTES);
 

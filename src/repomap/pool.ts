@@ -12,9 +12,11 @@ export type Results = (Facts | undefined)[];
 export class ParserPool {
   readonly #idle: { worker: Worker; timer: NodeJS.Timeout }[] = [];
   readonly #waiting: (() => void)[] = [];
+  readonly #startWorker: () => Worker;
   #free: number;
 
-  constructor(threads: number) {
+  constructor(threads: number, startWorker = startParserThread) {
+    this.#startWorker = startWorker;
     this.#free = threads;
   }
 
@@ -48,7 +50,9 @@ export class ParserPool {
 
   #take(): Worker {
     const resting = this.#idle.pop();
-    if (!resting) return startWorker();
+
+    // An error is reported by the batch that it interrupts. A late one must not end the process.
+    if (!resting) return this.#startWorker().on("error", () => {});
 
     clearTimeout(resting.timer);
     resting.worker.ref();
@@ -65,19 +69,6 @@ export class ParserPool {
   }
 }
 
-function startWorker(): Worker {
-  const worker = import.meta.url.endsWith(".ts")
-    ? startFromSource()
-    : new Worker(new URL("./worker.js", import.meta.url));
-
-  // An error is reported by the batch that it interrupts. A late one must not end the process.
-  return worker.on("error", () => {});
-}
-
-/** A thread does not inherit the loader that lets its parent run TypeScript. */
-function startFromSource(): Worker {
-  const entry = JSON.stringify(new URL("./worker.ts", import.meta.url));
-  const code = `import("tsx/esm/api").then((tsx) => tsx.register()).then(() => import(${entry}))`;
-
-  return new Worker(code, { eval: true });
+function startParserThread(): Worker {
+  return new Worker(new URL("./worker.js", import.meta.url));
 }

@@ -10,6 +10,7 @@ const defaults = {
   budget: { usd: 5, tokens: 4_000_000, steps: 120, minutes: 45 },
   ci: { repair: "labelled", max_attempts: 3 },
   commits: { signed: false },
+  mcp: [],
   resolve_threads: true,
   enabled: true,
 };
@@ -27,6 +28,7 @@ protected_paths: ["infra/**"]
 budget: { usd: 2.5, tokens: 1000, steps: 10, minutes: 5 }
 ci: { repair: off, max_attempts: 1 }
 commits: { signed: true }
+mcp: [docs]
 resolve_threads: false
 enabled: false
 `;
@@ -58,6 +60,7 @@ test.each([everyKey, `\uFEFF${everyKey.replaceAll("\n", "\r\n")}`, `---\n${every
       budget: { usd: 2.5, tokens: 1000, steps: 10, minutes: 5 },
       ci: { repair: "off", max_attempts: 1 },
       commits: { signed: true },
+      mcp: ["docs"],
       resolve_threads: false,
       enabled: false,
     });

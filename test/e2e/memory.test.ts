@@ -84,7 +84,7 @@ test("a reviewed mistake is learnt, survives a restart, and stops its repeat in 
 
   const second = world.model.requests.at(-2);
   const source = /\]\((http[^)]+)\)/.exec(learnt)[1];
-  expect(second.last).toContain("L1 (src/**): Operands get whole words");
+  expect(second.messages[0].text).toContain("L1 (src/**): Operands get whole words");
   expect(second.last).toContain(`breaks lesson L1 from maintainer (${source})`);
   expect(repo.readFile(repo.pulls[1].head, "src/add.js").toString()).toBe(RENAMED);
   expect(repo.pulls[1].body).toContain(`(${source})) **It blocked a commit`);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { localTask } from "../../src/intake/issue.js";
 import { listedMemory } from "../../src/memory/listed.js";
-import { createMapper } from "../../src/repomap/mapper.js";
 import { runLocal } from "../support/local-run.js";
+import { createMapper } from "../support/mapper.js";
 import { commit, done, editFix, planFix, project, together, write } from "../support/project.js";
 import { call } from "../support/scripted-model.js";
 

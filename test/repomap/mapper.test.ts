@@ -2,12 +2,12 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BoundedCache } from "../../src/core/bounded-cache.js";
-import { createMapper } from "../../src/repomap/mapper.js";
 import { ParserPool } from "../../src/repomap/pool.js";
 import { testsLinkedTo } from "../../src/run/capabilities/repo-map.js";
 import { readBlobs, recentCommits } from "../../src/workspace/blobs.js";
 import { listFiles } from "../../src/workspace/tree-files.js";
 import { commitFiles, createRepository } from "../support/git.js";
+import { createMapper, startWorker } from "../support/mapper.js";
 import { tempDir } from "../support/temp.js";
 
 const errors = [];
@@ -69,7 +69,7 @@ test("files that time or a failure left unread are counted, and read the next ti
 });
 
 test("a thread that dies fails its batch, and the batch behind it gets a new one", async () => {
-  const pool = new ParserPool(1);
+  const pool = new ParserPool(1, startWorker);
   const bytes = Buffer.from("two words");
 
   const [failed, next] = await Promise.allSettled([

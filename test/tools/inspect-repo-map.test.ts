@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { createMapper } from "../../src/repomap/mapper.js";
 import { runLocal } from "../support/local-run.js";
+import { createMapper } from "../support/mapper.js";
 import { done, plan, together, write } from "../support/project.js";
 import { call } from "../support/scripted-model.js";
 

@@ -1,11 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-/** Each of these starts Forge or a browser as a process, and some sit out real timers. */
+/** Each of these starts Forge, a browser or many databases, and some sit out real timers. */
 const SLOW = [
   "test/e2e/!(label).test.ts",
   "test/demo/*.test.ts",
   "test/dashboard/browser.test.ts",
-  "test/store/backup.test.ts",
+  "test/store/{backup,queues}.test.ts",
+  "test/store/embedded/open.test.ts",
 ];
 
 const shared = {

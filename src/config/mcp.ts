@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { codeOf, UserError } from "../core/errors.js";
+import { decodeText } from "../core/text-file.js";
 import { type Environment, parseEnvironment } from "./environment.js";
+import { absolutePath } from "./paths.js";
 
 const environmentSchema = z.object({
   HOME: z.string().optional(),
@@ -43,13 +44,10 @@ export interface McpSettings {
 
 /** The servers that the operator declares. A repository can only choose among them, by name. */
 export function readMcpSettings(env: Environment): McpSettings {
-  const { FORGE_MCP_CONFIG: given, HOME: home = homedir() } = parseEnvironment(
-    environmentSchema,
-    env,
-  );
+  const { FORGE_MCP_CONFIG: given, HOME: home } = parseEnvironment(environmentSchema, env);
   if (!given) return { servers: new Map(), secrets: [], files: [] };
 
-  const path = resolve(given.replace(/^~(?=\/|$)/, () => home));
+  const path = absolutePath(given, home);
   const servers = new Map<string, McpServer>();
 
   for (const [name, entry] of Object.entries(check(fileSchema, readJson(path), []).mcpServers)) {
@@ -69,7 +67,7 @@ export function readMcpSettings(env: Environment): McpSettings {
 
 function readJson(path: string): unknown {
   try {
-    return JSON.parse(readFileSync(path, "utf8"));
+    return JSON.parse(decodeText(readFileSync(path)));
   } catch (error) {
     // The parser's own message would quote the file, secrets and all.
     const problem =

@@ -1,8 +1,8 @@
-import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../core/errors.js";
 import { type Environment, parseEnvironment } from "./environment.js";
+import { absolutePath } from "./paths.js";
 import { pastedPrivateKey, storedPrivateKey } from "./private-key.js";
 
 /** What any run needs, on GitHub or in a terminal. */
@@ -169,11 +169,6 @@ function requireCredentials(env: Environment): void {
       : `copy ${them} from the App's settings on GitHub into .env or the environment.`;
 
   throw new UserError(`${new Intl.ListFormat("en-GB").format(missing)} ${verb} not set: ${advice}`);
-}
-
-/** No shell expands the `~` in a `.env` file. */
-function absolutePath(path: string, home: string | undefined): string {
-  return resolve(path.replace(/^~(?=\/|$)/, () => home ?? homedir()));
 }
 
 function oneOf<const Option extends string>(options: readonly Option[]): z.ZodType<Option> {

@@ -9,7 +9,7 @@ import { reproductionSchema } from "./reproduction.js";
 import { feedbackItemSchema, taskSchema } from "./task.js";
 import { toolResultSchema } from "./tool-result.js";
 
-export const EVENT_VERSION = 1;
+const EVENT_VERSION = 1;
 
 export const inboxMessageSchema = z.object({
   id: z.number(),

@@ -41,6 +41,11 @@ export function stripAnsi(text: string): string {
     .join("\n");
 }
 
+/** A copy. V8 keeps a whole text alive for as long as any slice of it lives. */
+export function detached(slice: string): string {
+  return Buffer.from(slice).toString();
+}
+
 function gapLine(missing: number): string {
   return `[… ${missing} characters omitted …]`;
 }

@@ -1,7 +1,8 @@
 // Turns a stretch of a run's log into the rows of its timeline.
-import { z } from "zod";
+import { callGist, UNFINISHED } from "../core/event-words.js";
 import type { RunEvent } from "../core/events.js";
 import type { CommandRecord } from "../core/evidence.js";
+import { isRecord, parseJson } from "../core/json.js";
 import { reproductionWords } from "../core/reproduction.js";
 import { count, firstLine, shortSha } from "../core/words.js";
 import { verdictOf } from "../report/wording.js";
@@ -22,17 +23,6 @@ export interface Entry {
 }
 
 type Content = Omit<Entry, "seq" | "at" | "agent">;
-
-const TELLING_ARGUMENTS = ["command", "query", "path", "message", "summary", "id", "task", "name"];
-
-const UNFINISHED: Record<string, string> = {
-  uncommitted: "uncommitted work remains",
-  merge: "the merge is not committed",
-  feedback: "feedback is not answered",
-  checks: "checks fail",
-  unproven: "criteria are not proven",
-  unexplained: "a change to the tests has no reason",
-};
 
 /** A call and its result are one row. `underway`: the run is working, and its log ends here. */
 export function entriesOf(events: readonly RunEvent[], underway: boolean): Entry[] {
@@ -133,6 +123,8 @@ function milestoneOf(event: RunEvent): Content | undefined {
       return told("Told the model", event.text);
     case "message_received":
       return told(event.message.author, event.message.text || event.message.kind);
+    case "snapshot_refused":
+      return { ...told("Changes not saved", event.message), flag: BLOCKED };
     case "commit_planned": {
       const reasons = event.plan.blockers.map(({ message }) => message).join("\n");
       return reasons ? { ...told("Commit", reasons), flag: BLOCKED } : undefined;
@@ -149,9 +141,13 @@ function milestoneOf(event: RunEvent): Content | undefined {
       return ran(title, explanation, records);
     }
     case "gate_refused":
-      return told("Not finished", UNFINISHED[event.reason] ?? event.reason);
+      return told("Not finished", UNFINISHED[event.reason]);
     case "replayed":
       return told("Replayed", `onto ${shortSha(event.start.commit)}`);
+    case "commits_signed": {
+      const twins = Object.entries(event.ids).map((ids) => ids.map(shortSha).join(" is now "));
+      return told("Signed by GitHub", twins.join(", "));
+    }
     case "pushed":
       return told("Pushed", `${shortSha(event.commit)} to ${event.branch}`);
     case "published":
@@ -184,23 +180,12 @@ function ran(title: string, gist: string, records: readonly CommandRecord[]): Co
 
 /** One block for each argument, so that code reads as code and not as a JSON string. */
 function argumentsOf(json: string): Pick<Content, "gist" | "details"> {
-  const values = parseObject(json);
-  if (!values) return { details: [{ label: "Arguments", text: json }] };
+  const values = parseJson(json);
+  if (!isRecord(values)) return { details: [{ label: "Arguments", text: json }] };
 
-  const telling = TELLING_ARGUMENTS.map((name) => values[name]).find(
-    (it) => typeof it === "string",
-  );
   const details = Object.entries(values).map(([label, value]) => ({
     label,
     text: typeof value === "string" ? value : JSON.stringify(value, null, 2),
   }));
-  return { gist: firstLine(telling ?? ""), details };
-}
-
-function parseObject(json: string): Record<string, unknown> | undefined {
-  try {
-    return z.record(z.string(), z.unknown()).parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
+  return { gist: callGist(json), details };
 }

@@ -8,7 +8,7 @@ import { line } from "./sections.js";
 const LIST_ROOM = 8000;
 const MEMORY_ROOM = 50_000;
 
-export const FORGET_HINT = "To take one back, comment `/forge forget` with its id.";
+const FORGET_HINT = "To take one back, comment `/forge forget` with its id.";
 
 export interface LessonCounts {
   recalled: number;

@@ -79,6 +79,18 @@ export function byReason(weakenings: readonly StatedWeakening[]): Map<string, st
   return groups;
 }
 
+/** The ways in which a change asks less of itself, each group followed by the model's reason. */
+export function alterations(
+  redefinitions: readonly string[] = [],
+  weakenings: readonly StatedWeakening[] = [],
+): string[] {
+  const explained = [...byReason(weakenings)].flatMap(([reason, findings]) => [
+    ...findings,
+    reason ? `The model's reason: ${reason}` : "No reason was given.",
+  ]);
+  return [...redefinitions, ...explained];
+}
+
 /** What proof found that a reviewer should look at. May hold paths and commands. */
 export function proofConcerns(evidence: Evidence | undefined): string[] {
   const { results = [], hunks, skipped = [] } = evidence ?? {};

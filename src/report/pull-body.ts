@@ -7,7 +7,7 @@ import type { PullReport } from "./pull-request.js";
 const SLOTS = ["summary", "proof"] as const;
 
 /** GitHub refuses a longer body. */
-const BODY_LIMIT = 65_536;
+export const BODY_LIMIT = 65_536;
 const MARKERS_ROOM = 500;
 const TEMPLATE_ROOM = 30_000;
 

@@ -2,7 +2,7 @@ import type { StatedWeakening } from "../core/evidence.js";
 import type { Outcome } from "../core/outcome.js";
 import { keepEnds, stripAnsi } from "../core/truncate.js";
 import { duration, lines, paragraphs } from "../core/words.js";
-import { byReason, criterionLine, hunkTally, proofTally } from "./proof-words.js";
+import { alterations, criterionLine, hunkTally, proofTally } from "./proof-words.js";
 import { concerns, costWords, resultWords, roleWords, shortfall, verdictOf } from "./wording.js";
 
 const LOG_ROOM = 3000;
@@ -62,13 +62,10 @@ export function alteredChecksWarning(
   redefinitions: readonly string[] = [],
   weakenings: readonly StatedWeakening[] = [],
 ): string {
-  return block("This change alters the checks that judge it", [
-    ...redefinitions,
-    ...[...byReason(weakenings)].flatMap(([reason, findings]) => [
-      ...findings,
-      reason ? `The model's reason: ${reason}` : "No reason was given.",
-    ]),
-  ]);
+  return block(
+    "This change alters the checks that judge it",
+    alterations(redefinitions, weakenings),
+  );
 }
 
 function block(title: string, rows: readonly string[] | undefined): string {

@@ -26,6 +26,12 @@ test("the values of variables, headers and a URL's query are secrets", () => {
   );
 });
 
+test.each(["utf8", "utf16le"])("a file from Windows in %s is read", (encoding) => {
+  const text = '\uFEFF{\r\n"mcpServers": {"docs": {"command": "server"}}}';
+
+  expect([...settingsOf(Buffer.from(text, encoding)).servers.keys()]).toEqual(["docs"]);
+});
+
 test.each([
   [undefined, /mcp.json cannot be read \(ENOENT\)\.$/],
   ['{"mcpServers": hunter2', /mcp.json is not JSON\.$/],

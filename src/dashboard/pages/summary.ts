@@ -3,7 +3,7 @@ import { html } from "hono/html";
 import { type CheckResult, isVerified, type Proof, proofOf } from "../../core/evidence.js";
 import type { Criterion } from "../../core/task.js";
 import { firstLine, listSome, shortSha } from "../../core/words.js";
-import { byReason, criterionResult, hunkTally, proofTally } from "../../report/proof-words.js";
+import { alterations, criterionResult, hunkTally, proofTally } from "../../report/proof-words.js";
 import { concerns, resultWords, roleWords, verdictOf } from "../../report/wording.js";
 import type { RunView } from "../run-view.js";
 import { span, type Tone } from "../run-words.js";
@@ -52,13 +52,7 @@ function bulleted(items: readonly string[]): Html {
 }
 
 function alteredChecks({ evidence, outcome }: RunView): Html | undefined {
-  const findings = [
-    ...(evidence?.redefinitions ?? []),
-    ...[...byReason(outcome?.work?.weakenings ?? [])].flatMap(([reason, found]) => [
-      ...found,
-      reason ? `The model's reason: ${reason}` : "No reason was given.",
-    ]),
-  ];
+  const findings = alterations(evidence?.redefinitions, outcome?.work?.weakenings);
   if (findings.length === 0) return undefined;
 
   return html`<div class="note warn">

@@ -1,5 +1,5 @@
+import { detached } from "../../core/truncate.js";
 import { count } from "../../core/words.js";
-import { detached } from "./lines.js";
 
 const LINES_BEFORE = 4;
 const LINES_AFTER = 12;

@@ -1,5 +1,6 @@
 // An Actions job's log: steps that each begin with a "##[group]Run …" header.
-import { detached, eachLine } from "./lines.js";
+import { detached } from "../../core/truncate.js";
+import { eachLine } from "./lines.js";
 import { type Findings, type OutputScan, type Redact, scanOutput } from "./output.js";
 
 const HEADER = "##[group]Run ";

@@ -31,8 +31,3 @@ function shortened(line: string): string {
   if (line.length <= LONGEST_LINE) return line;
   return `${line.slice(0, line.lastIndexOf(" ", LONGEST_LINE) + 1)}…`;
 }
-
-/** V8 keeps a whole chunk alive for as long as any slice of it lives, so what is kept is copied. */
-export function detached(line: string): string {
-  return Buffer.from(line).toString();
-}

@@ -1,7 +1,7 @@
 import type { Fingerprint } from "../../core/ci-check.js";
 import { REDACTED } from "../../core/redact.js";
 import { createOutputReader } from "../../core/runners/reader.js";
-import { clip, stripAnsi } from "../../core/truncate.js";
+import { clip, detached, stripAnsi } from "../../core/truncate.js";
 import { firstLine } from "../../core/words.js";
 import { createExcerpt } from "./excerpt.js";
 import { joinFingerprints, looksLikeError, normalise } from "./fingerprint.js";
@@ -10,7 +10,6 @@ import {
   type InfrastructureCause,
   infrastructureCause,
 } from "./infrastructure.js";
-import { detached } from "./lines.js";
 
 const MOST_ERRORS = 300;
 const MOST_LOCATIONS = 20;

@@ -2,23 +2,29 @@ import { readFileSync } from "node:fs";
 import { parse } from "dotenv";
 import { codeOf, messageOf, UserError } from "../core/errors.js";
 import { decodeText } from "../core/text-file.js";
+import { slipIn } from "./dotenv-slips.js";
 
 /** The settings of a `.env` file, if there is one, overridden by the real environment. */
 export function loadEnvironment(
   file: string | undefined,
   real: NodeJS.ProcessEnv,
 ): Record<string, string | undefined> {
-  const given = Object.entries(real).filter(([, value]) => value !== undefined);
+  const given = Object.fromEntries(Object.entries(real).filter(([, value]) => value !== undefined));
+  if (file === undefined) return given;
 
-  return { ...(file === undefined ? {} : readSettings(file)), ...Object.fromEntries(given) };
+  const text = readSettings(file);
+  const slip = slipIn(text, new Set(Object.keys(given)));
+  if (slip) throw new UserError(`${file}, ${slip}`);
+
+  return { ...parse(text), ...given };
 }
 
-function readSettings(file: string): Record<string, string> {
+function readSettings(file: string): string {
   try {
-    return parse(decodeText(readFileSync(file)));
+    return decodeText(readFileSync(file));
   } catch (error) {
     // A directory named .env is usually a Python virtual environment.
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "EISDIR") return {};
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "EISDIR") return "";
     throw new UserError(`Cannot read ${file}: ${messageOf(error)}`);
   }
 }

@@ -11,6 +11,8 @@ const environmentSchema = z.object({
   FORGE_MCP_CONFIG: z.string().optional(),
 });
 
+export const MCP_VARIABLES = Object.keys(environmentSchema.shape);
+
 const values = z.record(z.string(), z.string()).default({});
 
 const stdioSchema = z.object({

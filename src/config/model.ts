@@ -50,7 +50,13 @@ const baseUrl = z
     (url) => !/\/(chat\/completions|responses)\/?$/.test(url.pathname),
     "leave out the final /chat/completions or /responses.",
   );
-const tokens = z.coerce.number(TOKENS_FIX).int(TOKENS_FIX).positive(TOKENS_FIX).optional();
+// A dot is refused, since `64.000` could be sixty-four thousand.
+const tokens = z
+  .string()
+  .regex(/^\d+(e\d+)?$/i, TOKENS_FIX)
+  .transform(Number)
+  .pipe(z.int(TOKENS_FIX).positive(TOKENS_FIX))
+  .optional();
 const price = z.coerce.number(PRICE_FIX).nonnegative(PRICE_FIX).optional();
 
 const variablesSchema = z.object({
@@ -58,6 +64,7 @@ const variablesSchema = z.object({
   OPENAI_BASE_URL: baseUrl.prefault("https://api.openai.com/v1"),
   OPENAI_API_KEY: z
     .string()
+    .overwrite(withoutWrapping)
     .regex(/^[!-~]+$/, "copy the key again, on one line and without spaces.")
     .optional(),
   FORGE_MODEL_API: z.enum(["responses", "chat"], "use responses or chat.").optional(),
@@ -80,6 +87,7 @@ const variablesSchema = z.object({
   FORGE_MODEL_PRICE_CACHE_READ: price,
   FORGE_MODEL_PRICE_CACHE_WRITE: price,
 });
+export const MODEL_VARIABLES = Object.keys(variablesSchema.shape);
 type Variables = z.output<typeof variablesSchema>;
 
 const settingsSchema = variablesSchema.transform((variables, context) => {
@@ -92,6 +100,11 @@ const settingsSchema = variablesSchema.transform((variables, context) => {
 /** Throws a `UserError` that names the first missing or wrong variable. */
 export function parseModelSettings(env: Environment): ModelSettings {
   return parseEnvironment(settingsSchema, env);
+}
+
+/** A pasted key may bring a `\n`, and `docker run --env-file` keeps a value's quotes. */
+function withoutWrapping(key: string): string {
+  return key.replace(/^(["'])(.+)\1$/, "$2").replace(/(\\[rn])+$/, "");
 }
 
 /** Variables that are required only because of another one's value. */

@@ -104,6 +104,8 @@ const appSchema = z.object({
   FORGE_PUBLIC_URL: webUrl().optional(),
 });
 
+export const OPERATOR_VARIABLES = Object.keys({ ...workSchema.shape, ...appSchema.shape });
+
 export function parseWorkSettings(env: Environment): WorkSettings {
   const values = parseEnvironment(workSchema, env);
   const xdg = values.XDG_DATA_HOME;
@@ -138,9 +140,7 @@ export function parseAppSettings(env: Environment): AppSettings {
     webhookProxyUrl: values.WEBHOOK_PROXY_URL,
     host: values.HOST,
     port: values.PORT,
-    githubApiUrl: values.GHE_HOST
-      ? `${values.GHE_PROTOCOL}://${values.GHE_HOST}/api/v3`
-      : "https://api.github.com",
+    githubApiUrl: apiUrlOf(values.GHE_HOST, values.GHE_PROTOCOL),
     logLevel: values.LOG_LEVEL,
     databaseUrl: values.DATABASE_URL,
     concurrency: values.FORGE_CONCURRENCY,
@@ -153,6 +153,12 @@ export function parseAppSettings(env: Environment): AppSettings {
     adminToken: values.FORGE_ADMIN_TOKEN,
     publicUrl: values.FORGE_PUBLIC_URL?.replace(/\/+$/, ""),
   };
+}
+
+/** People also put github.com itself into `GHE_HOST`, and its API is not at `/api/v3`. */
+function apiUrlOf(host: string | undefined, protocol: string): string {
+  const isEnterprise = host && !/^(www\.|api\.)?github\.com$/i.test(host);
+  return isEnterprise ? `${protocol}://${host}/api/v3` : "https://api.github.com";
 }
 
 /** Names everything that is missing at once, so that one edit is enough. */

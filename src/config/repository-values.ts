@@ -76,8 +76,9 @@ export function count(minimum: number): z.ZodType<number> {
 }
 
 /** A list of texts, or a single one in its place. Empty items are dropped. */
-export function list(item: string): z.ZodType<string[]> {
-  const items = z.array(text(`${item} as text. Put it in quotes if it contains ": "`), {
+export function list(item: string, tidy = (it: string): string => it): z.ZodType<string[]> {
+  const one = text(`${item} as text. Put it in quotes if it contains ": "`).overwrite(tidy);
+  const items = z.array(one, {
     error: `Expected ${item} or a list of them. For none, write [].`,
   });
 

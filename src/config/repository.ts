@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { slipsIn } from "./repository-slips.js";
 import { amount, choice, count, flag, list, section, setting, text } from "./repository-values.js";
 import { closestWord } from "./spelling.js";
 import { type Problem, readYaml, type YamlFile } from "./yaml-file.js";
@@ -15,7 +16,13 @@ const branch = text("the name of a branch").regex(/^(?!-)(?!.*\.\.)[^\s~^:?*[\\]
 });
 
 /** Undefined means "detect them"; an empty list means "there are none". */
-const commands = setting(list("a command").optional());
+const commands = setting(list("a command", stoppingAtFailure).optional());
+
+/** As in a workflow's step. Otherwise only a script's last line could make a check fail. */
+function stoppingAtFailure(command: string): string {
+  const isScript = /(?<!\\)\n/.test(command);
+  return isScript && !/^set -\w*e/.test(command) ? `set -e\n${command}` : command;
+}
 
 function version(example: string): z.ZodType<string | undefined> {
   const error = `Expected a version, such as ${example}.`;
@@ -88,9 +95,11 @@ export function parseRepositoryConfig(source: string | undefined): ParsedReposit
   if (file.problems.length > 0) return refusal(file.problems, source ?? "");
 
   const parsed = repositoryConfigSchema.safeParse(file.value);
-  if (parsed.success) return { ok: true, config: parsed.data };
+  const problems = parsed.success
+    ? slipsIn(parsed.data).map(({ path, message }) => problemAt(file, path, message))
+    : parsed.error.issues.flatMap((issue) => problemsOf(issue, file));
 
-  const problems = parsed.error.issues.flatMap((issue) => problemsOf(issue, file));
+  if (parsed.success && problems.length === 0) return { ok: true, config: parsed.data };
   return refusal(problems, source ?? "");
 }
 
@@ -104,7 +113,7 @@ function refusal(problems: Problem[], source: string): ParsedRepositoryConfig {
 
 /** When the whole file does not yield a label, its `label:` line alone may. */
 function guessLabel(source: string): string {
-  const line = /^\uFEFF?label:.*/m.exec(source)?.[0] ?? "";
+  const line = /^\uFEFF?label:.*/m.exec(source)?.[0].replace(/[“”„]/g, '"') ?? "";
   const labelled = z.object({ label });
 
   return (
@@ -114,17 +123,18 @@ function guessLabel(source: string): string {
   );
 }
 
-function problemsOf(issue: z.core.$ZodIssue, file: YamlFile): Problem[] {
-  const at = (path: PropertyKey[], message: string): Problem => ({
-    key: path.filter((step) => typeof step === "string").join("."),
-    line: file.lineOf(path),
-    message,
-  });
-  if (issue.code !== "unrecognized_keys") return [at(issue.path, issue.message)];
+function problemAt(file: YamlFile, path: PropertyKey[], message: string): Problem {
+  const key = path.filter((step) => typeof step === "string").join(".");
+  return { key, line: file.lineOf(path), message };
+}
 
-  return issue.keys.map((key) =>
-    at([...issue.path, key], `Unknown key. ${hintFor(key, issue.path[0]) ?? issue.message}`),
-  );
+function problemsOf(issue: z.core.$ZodIssue, file: YamlFile): Problem[] {
+  if (issue.code !== "unrecognized_keys") return [problemAt(file, issue.path, issue.message)];
+
+  return issue.keys.map((key) => {
+    const hint = hintFor(key, issue.path[0]) ?? issue.message;
+    return problemAt(file, [...issue.path, key], `Unknown key. ${hint}`);
+  });
 }
 
 /** A key may be misspelt, or spelt well and indented wrongly. */
@@ -137,6 +147,11 @@ function hintFor(key: string, parent: PropertyKey | undefined): string | undefin
 
   const home = groups.find(([, shape]) => Object.hasOwn(shape, key))?.[0];
   if (home) return `Did you mean to indent it under "${home}"?`;
+
+  const [group = "", ...rest] = key.split(".");
+  if (rest.length > 0 && Object.hasOwn(sections, group)) {
+    return `Did you mean "${group}: { ${rest.join(".")}: … }"?`;
+  }
 
   return Object.hasOwn(keys, key) ? "Did you mean it without indentation?" : undefined;
 }

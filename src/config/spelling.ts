@@ -4,7 +4,7 @@ export function closestWord(typed: string, known: readonly string[]): string | u
 
   return known
     .filter((candidate) => Math.abs(candidate.length - word.length) <= allowedEdits(candidate))
-    .map((candidate) => ({ candidate, edits: editDistance(word, candidate) }))
+    .map((candidate) => ({ candidate, edits: editDistance(word, candidate.toLowerCase()) }))
     .filter(({ candidate, edits }) => edits <= allowedEdits(candidate))
     .sort((a, b) => a.edits - b.edits)[0]?.candidate;
 }

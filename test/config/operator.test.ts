@@ -70,6 +70,12 @@ describe("App settings", () => {
     });
   });
 
+  test("github.com in GHE_HOST is not taken for an Enterprise Server", () => {
+    const { githubApiUrl } = parseAppSettings({ ...required, GHE_HOST: "github.com" });
+
+    expect(githubApiUrl).toBe("https://api.github.com");
+  });
+
   test("the optional settings are read", () => {
     const settings = parseAppSettings({
       ...required,

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { parseRepositoryConfig, repositoryConfigSchema } from "../../src/config/repository.js";
 
@@ -92,6 +93,11 @@ test.each([
   ],
   ["ci: {repair: Labeled}", { ci: { repair: "labelled" } }],
   ["build: &b [make]\nchecks: *b", { checks: ["make"] }],
+  [
+    "protected_paths: ['*.{pem,key}', My Docs/a, 'app/\\[id\\]']",
+    { protected_paths: ["*.{pem,key}", "My Docs/a", "app/\\[id\\]"] },
+  ],
+  ["checks: |\n  npm test \\\n    --silent\n", { checks: ["npm test \\\n  --silent"] }],
 ])("%j is understood", (text, config) => {
   expect(parseRepositoryConfig(text)).toMatchObject({ ok: true, config });
 });
@@ -116,10 +122,31 @@ test.each([
   ["```yaml\nbase: a\n```", "", 1, "backticks"],
   ["- a", "", 1, "key: value"],
   ["base: a\n---\nbase: b", "base", 2, "one document"],
+  ["budget.usd: 2", "budget.usd", 1, '"budget: { usd: … }"'],
+  ["\nprotected_paths: infra/**, *.pem", "protected_paths", 2, "Write a list"],
+  ["protected_paths: infra/ docs/", "protected_paths", 1, "Write a list"],
+  ["protected_paths: |\n  infra\n  docs\n", "protected_paths", 1, "Write a list"],
+  ["protected_paths:\n  -infra\n  -docs", "protected_paths", 1, "space after"],
+  ["protected_paths:\n  - a\n  - “infra”", "protected_paths", 3, "curly quotes"],
+  ["protected_paths: [infra\\prod]", "protected_paths", 1, "backslash"],
+  ["protected_paths: ['!infra/a']", "protected_paths", 1, "negated"],
+  ["checks:\n  -npm test", "checks", 1, "space after"],
+  ["mcp: docs, tracker", "mcp", 1, "Write a list"],
 ])("%j is explained, with its key and line", (text, key, line, advice) => {
   expect(parseRepositoryConfig(text).problems).toEqual([
     { key, line, message: expect.stringContaining(advice) },
   ]);
+});
+
+test("a check of several lines fails when any line does, also once it was stored", () => {
+  const { config } = parseRepositoryConfig("checks: |\n  false\n  true\n");
+
+  expect(spawnSync("bash", ["-c", config.checks[0]]).status).toBe(1);
+  expect(repositoryConfigSchema.parse(config)).toEqual(config);
+});
+
+test("settings that were stored with a slip in them are still read", () => {
+  expect(repositoryConfigSchema.safeParse({ protected_paths: ["a, b"] }).success).toBe(true);
 });
 
 test("all problems are listed, in the order of the file", () => {
@@ -134,6 +161,7 @@ test("a broken file still yields its label", () => {
     label: "bot",
   });
   expect(parseRepositoryConfig("{label: bot, x: 1}")).toMatchObject({ ok: false, label: "bot" });
+  expect(parseRepositoryConfig("label: “bot”")).toMatchObject({ ok: false, label: "bot" });
   expect(parseRepositoryConfig("label: [")).toMatchObject({ ok: false, label: "forge" });
 });
 

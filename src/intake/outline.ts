@@ -12,6 +12,7 @@ export interface Entry {
 /** Bullets and numbers that people type or paste, and that Markdown does not take for a list. */
 const TYPED_MARKER =
   /^(?:[•◦▪‣●·・–]\s*|\d{1,3}[.)]\s+|\d{1,3}[、．）]\s*|[(（]\d{1,3}[)）]\s*|(?=\[[ xX]?\]\s))/;
+const LIST_MARKER = /^(?:[-*+•]|\d{1,3}[.)])\s+/;
 const BOX = /^\[([ xX]?)\](?:\s+|$)/;
 const MAX_LEAD_IN = 200;
 
@@ -38,9 +39,19 @@ function entriesOf(block: RootContent, source: string): Entry[] {
       return lines
         .filter((line) => /<(h[1-6]|summary)>/i.test(line))
         .map((text) => ({ kind: "heading", text }));
+    case "code":
+      return indentedItems(lines);
     default:
       return [];
   }
+}
+
+/** Markdown takes a list that is indented by a tab for code. Its boxes are no task list. */
+function indentedItems(lines: string[]): Entry[] {
+  const rows = lines.map((line) => line.trim()).filter(Boolean);
+  if (!rows.every((row) => LIST_MARKER.test(row))) return [];
+
+  return rows.map((row) => ({ kind: "item", text: row.replace(LIST_MARKER, "").replace(BOX, "") }));
 }
 
 function lineEntries(line: string): Entry[] {

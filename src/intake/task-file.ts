@@ -1,18 +1,36 @@
 import { z } from "zod";
 import { readYaml } from "../config/yaml-file.js";
+import { parseJson } from "../core/json.js";
 import { isCriteriaTitle } from "./headings.js";
 import { withoutInvisible } from "./invisible.js";
 import { visibleText } from "./visible.js";
 
 const FRONT_MATTER = /^---[ \t]*\n((?:[\w-]+:[^\n]*\n)(?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+/** What `gh issue view` writes into a file. */
+const GH_HEADER = /^title:\t(.+)\n(?:[a-z -]+:\t.*\n)*--(?:\n|$)/;
+/** A whole file as it was copied from a chat. */
+const FENCED = /^(`{3,})(?:markdown|md)[ \t]*\n(.*)\n\1\s*$/s;
 const UNDERLINE = /^(=+|-{2,})\s*$/;
 const MAX_TITLE = 256;
 
 const frontMatterSchema = z.object({ title: z.string().trim() });
+const issueSchema = z.object({ title: z.string().trim(), body: z.string().catch("") });
 
-/** The title is the front matter's, or else the first line. It is empty if the text is. */
-export function readTaskFile(text: string): { title: string; body: string } {
+type TaskText = z.output<typeof issueSchema>;
+
+/** Markdown, or an issue as `gh` or the API gives it. The title is empty if the text is. */
+export function readTaskFile(text: string): TaskText {
   const whole = text.replace(/\r\n?/g, "\n").trimStart();
+
+  const [header, title] = GH_HEADER.exec(whole) ?? [];
+  if (header && title) return { title: title.trim(), body: whole.slice(header.length) };
+
+  const issue = issueSchema.safeParse(parseJson(whole)).data;
+  return issue ?? readMarkdown(FENCED.exec(whole)?.[2]?.trimStart() ?? whole);
+}
+
+/** The title is the front matter's, or else the first line. */
+function readMarkdown(whole: string): TaskText {
   const [frontMatter = "", yaml = ""] = FRONT_MATTER.exec(whole) ?? [];
   const body = whole.slice(frontMatter.length).trimStart();
 

@@ -65,6 +65,9 @@ test.each([
   "<!-- template -->\n**Fix the sum**\nDone when\n- it adds",
   "---\nlabels: [bug]\n---\n\n## Fix the sum ##\nDone when\n- it adds",
   "---\ntitle: 'Fix the sum'\n---\nDone when\n- it adds",
+  "title:\tFix the sum\nstate:\tOPEN\nlabels:\t\nnumber:\t3\n--\nDone when\n- it adds",
+  JSON.stringify({ number: 3, title: "Fix the sum", body: "Done when\n- it adds" }),
+  "```markdown\n# Fix the sum\n\nDone when\n- it adds\n```\n",
 ])("the local task %j has its title and criteria", (text) => {
   expect(localTask(text)).toEqual({
     kind: "local",

@@ -1,13 +1,11 @@
 import { createInterface } from "node:readline";
-import type { InboxMessage } from "../core/events.js";
 import type { ReviewRequest } from "../core/outcome.js";
 import { currentCriteria, type RunState } from "../core/run-state.js";
 import { describeCriterion } from "../core/task.js";
 import { stripAnsi } from "../core/truncate.js";
 import { lines, paragraphs } from "../core/words.js";
 import { alteredChecksWarning } from "../report/terminal.js";
-
-type Reply = Pick<InboxMessage, "kind" | "text">;
+import type { Reply } from "../run/local-run.js";
 
 export interface Terminal {
   /** Undefined when the input has ended or the run is stopped, so nobody will answer. */

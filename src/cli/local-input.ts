@@ -21,14 +21,14 @@ export function readTask(text: string | undefined, issueFile: string | undefined
     );
   }
 
-  const content = decodeText(readIssueFile(issueFile));
+  const content = readTextFile(issueFile);
   if (content.includes("\0")) throw new UserError(`${issueFile} is not a text file.`);
   return localTask(content);
 }
 
-function readIssueFile(path: string): Buffer {
+export function readTextFile(path: string): string {
   try {
-    return readFileSync(path);
+    return decodeText(readFileSync(path));
   } catch (error) {
     const why = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
     throw new UserError(`Cannot read ${path}: ${why}.`);
@@ -41,12 +41,15 @@ export async function configAt(history: History, commit: string): Promise<Reposi
   const index = files.findIndex(Boolean);
   const bytes = files[index];
 
-  const parsed = parseRepositoryConfig(bytes && decodeText(bytes));
+  return configFrom(CONFIG_PATHS[index] ?? CONFIG_PATHS[0], bytes && decodeText(bytes));
+}
+
+export function configFrom(name: string, text: string | undefined): RepositoryConfig {
+  const parsed = parseRepositoryConfig(text);
   if (parsed.ok) return parsed.config;
 
   const problems = parsed.problems.map(
-    ({ key, line, message }) =>
-      `${CONFIG_PATHS[index]}, line ${line}: ${key && `${key}: `}${message}`,
+    ({ key, line, message }) => `${name}, line ${line}: ${key && `${key}: `}${message}`,
   );
   throw new UserError(problems.join("\n"));
 }

@@ -1,21 +1,14 @@
-import { readFileSync } from "node:fs";
-import { codeOf, messageOf, UserError } from "../core/errors.js";
 import type { Memory } from "../core/memory-port.js";
 import type { Outcome } from "../core/outcome.js";
-import { decodeText } from "../core/text-file.js";
 import { stripAnsi } from "../core/truncate.js";
 import { paragraphs, titledList } from "../core/words.js";
 import { listedMemory } from "../memory/listed.js";
 import { lessonsAsMarkdown, parseLessons } from "../memory/markdown.js";
 import { appliedLessons, describeLesson } from "../memory/recall.js";
+import { readTextFile } from "./local-input.js";
 
 export function readLessonFile(name: string): { name: string; text: string } {
-  try {
-    return { name, text: decodeText(readFileSync(name)) };
-  } catch (error) {
-    const why = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
-    throw new UserError(`Cannot read ${name}: ${why}.`);
-  }
+  return { name, text: readTextFile(name) };
 }
 
 /** For `forge run --memory`. The file is never written. */

@@ -1,25 +1,20 @@
 import { randomUUID } from "node:crypto";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { readMcpSettings } from "../config/mcp.js";
 import { parseModelSettings } from "../config/model.js";
-import { parseWorkSettings } from "../config/operator.js";
-import { StopRequest, UserError } from "../core/errors.js";
-import type { InboxMessage } from "../core/events.js";
+import { UserError } from "../core/errors.js";
 import { isVerified } from "../core/evidence.js";
 import { isReady, needsPatch, type Outcome } from "../core/outcome.js";
-import { createRecorder } from "../core/recorder.js";
-import { createRedactor } from "../core/redact.js";
+import { redactedJson } from "../core/redact.js";
 import type { Task } from "../core/task.js";
 import { paragraphs } from "../core/words.js";
 import { branchName } from "../intake/branch-name.js";
 import { createModel } from "../model/client.js";
 import { createMapper } from "../repomap/mapper.js";
 import { terminalReport } from "../report/terminal.js";
+import { DEFAULT_IDENTITY, runToTheEnd } from "../run/local-run.js";
 import { patchSince } from "../run/patch.js";
-import { runTask } from "../run/run-task.js";
 import type { RunContext } from "../run/session.js";
-import { startAt, startRun } from "../run/start.js";
 import { createFileLog } from "../store/file-log.js";
 import { describeLocalRepository } from "../workspace/local.js";
 import { createWorkspaces } from "../workspace/open.js";
@@ -27,7 +22,8 @@ import { listBranches } from "../workspace/remote.js";
 import type { History, Remote } from "../workspace/workspace.js";
 import { openTerminal } from "./ask.js";
 import { configAt, readTask } from "./local-input.js";
-import { NO_SANDBOX_WARNING, prepareMachine, requireGit } from "./machine.js";
+import { prepareLocalMachine, readLocalSettings, stopSignal } from "./local-parts.js";
+import { requireGit } from "./machine.js";
 import { lessonsReport, memoryFromFile } from "./memory-file.js";
 import { progressPrinter } from "./progress.js";
 
@@ -39,32 +35,23 @@ export interface RunOptions {
   memory?: string;
 }
 
-const DEFAULT_IDENTITY = { name: "Forge", email: "forge@localhost" };
-
-/**
- * `forge run`. Returns the exit code. It reads no `.env`: one in the target repository could turn
- * the sandbox off, or send the model's key elsewhere.
- */
+/** `forge run`. Returns the exit code. */
 export async function runLocally(text: string | undefined, options: RunOptions): Promise<number> {
   const task = readTask(text, options.issueFile);
   await requireGit();
   const repository = await describeLocalRepository(options.repo);
   const modelSettings = parseModelSettings(process.env);
-  const settings = parseWorkSettings(process.env);
-  const mcp = readMcpSettings(process.env);
-  const { redact } = createRedactor([modelSettings.apiKey ?? "", ...mcp.secrets]);
+  const settings = readLocalSettings(modelSettings);
+  const { redact } = settings;
   const memory = options.memory === undefined ? undefined : memoryFromFile(options.memory, redact);
   const log = createFileLog(options.trace);
 
-  const sandbox = await prepareMachine(settings, process.env, mcp.files);
-  if (sandbox.kind === "none") console.error(NO_SANDBOX_WARNING);
+  const { sandbox, scratch } = await prepareLocalMachine(settings);
   if (repository.dirty)
     console.error("Forge starts from HEAD, and does not see uncommitted changes.");
 
-  // A folder of its own, which a server that shares the data directory will not sweep.
-  const dataDir = await mkdtemp(join(settings.dataDir, "local-"));
   const runId = randomUUID();
-  const workspace = await createWorkspaces({ dataDir, sandbox }).open({
+  const workspace = await createWorkspaces({ dataDir: scratch, sandbox }).open({
     repositoryKey: "local",
     runId,
     identity: repository.identity ?? DEFAULT_IDENTITY,
@@ -77,76 +64,38 @@ export async function runLocally(text: string | undefined, options: RunOptions):
     if (!commit) throw new UserError(`${repository.root} has no commit to start from.`);
 
     const config = await configAt(history, commit);
-    const state = await startRun(log, history, task, await startAt(history, commit));
-    const recorder = createRecorder(log, state, progressPrinter(process.stderr));
 
-    const outcome = await workWithTerminal({
+    // Ctrl-C ends the run with its work saved. Questions and approvals are prompts.
+    const signal = stopSignal();
+    const terminal = openTerminal(signal);
+    const { outcome, recorder } = await runToTheEnd({
       runId,
+      task,
+      commit,
       config,
       workspace,
-      recorder,
+      log,
+      onEvent: progressPrinter(process.stderr),
+      ask: terminal.ask,
       model: createModel(modelSettings),
       memory,
-      mcpServers: mcp.servers,
+      mcpServers: settings.mcp.servers,
       mapper: createMapper(),
       redact,
-    });
+      signal,
+    }).finally(terminal.close);
 
     const branch = await leaveBranch(history, remote, task, outcome);
-    const patch = await leavePatch({ runId, recorder, workspace }, outcome, settings.dataDir);
+    const patch = await leavePatch({ runId, recorder, workspace }, outcome, settings.work.dataDir);
     const verified = isReady(outcome) && isVerified(outcome.work?.evidence);
     const report = { verified, branch: branch ?? null, patch: patch ?? null, ...outcome };
     const text = paragraphs(terminalReport(outcome, branch, patch), lessonsReport(outcome));
 
-    console.log(options.json ? asJson(report, redact) : `\n${redact(text)}`);
+    console.log(options.json ? redactedJson(report, redact) : `\n${redact(text)}`);
     return verified && branch ? 0 : 1;
   } finally {
     await workspace.dispose();
-    await rm(dataDir, { recursive: true, force: true });
-  }
-}
-
-/** Each string is redacted by itself: a secret's end may not be found, and take syntax with it. */
-function asJson(report: object, redact: (text: string) => string): string {
-  return JSON.stringify(report, (_, it) => (typeof it === "string" ? redact(it) : it), 2);
-}
-
-/** Ctrl-C ends the run with its work saved. Questions and approvals are prompts. */
-async function workWithTerminal(
-  context: Omit<RunContext, "inbox" | "signal" | "planFirst">,
-): Promise<Outcome> {
-  const stop = new AbortController();
-  const interrupt = (): void => stop.abort(new StopRequest("Stopped from the terminal."));
-  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
-
-  const terminal = openTerminal(stop.signal);
-  const { state } = context.recorder;
-  const messages: InboxMessage[] = [];
-
-  async function askIfWaiting(): Promise<void> {
-    if (!state.waiting || messages.length > state.messages.length) return;
-
-    const reply = await terminal.ask(state.waiting, state);
-    if (reply) messages.push({ ...reply, id: messages.length + 1, author: "The user" });
-    else stop.abort(new StopRequest("Stopped, because nobody answered."));
-  }
-
-  // Asking from here keeps the run's checkout, which a resume would have to set up again.
-  async function read(afterId: number): Promise<InboxMessage[]> {
-    await askIfWaiting();
-    stop.signal.throwIfAborted();
-    return messages.slice(afterId);
-  }
-
-  try {
-    for (;;) {
-      const outcome = await runTask({ ...context, inbox: { read }, signal: stop.signal });
-      if (outcome.ending.kind !== "waiting") return outcome;
-
-      await askIfWaiting();
-    }
-  } finally {
-    terminal.close();
+    await rm(scratch, { recursive: true, force: true });
   }
 }
 

@@ -40,6 +40,11 @@ export function createRedactor(secrets: readonly string[]): Redactor {
   };
 }
 
+/** Each string is redacted by itself: a secret's end may not be found, and take syntax with it. */
+export function redactedJson(value: object, redact: Redactor["redact"]): string {
+  return JSON.stringify(value, (_, it) => (typeof it === "string" ? redact(it) : it), 2);
+}
+
 /** The spellings in which a value turns up in logs, headers and files. */
 function formsOf(secret: string): string[] {
   const value = secret.trim();

@@ -5,6 +5,7 @@ import type { Import } from "./imports.js";
 /** Top to bottom. A folder imports from its own layer and from those below. */
 const LAYERS = [
   ["cli", "webhooks", "dashboard"],
+  ["eval"],
   ["workflows", "run"],
   ["agent", "tools", "changes", "verify", "repomap", "memory", "intake", "report"],
   ["github", "model", "mcp", "workspace", "sandbox", "store"],

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
 import { UserError } from "../core/errors.js";
 import { addBackupCommands } from "./backup.js";
+import { addEvalCommands } from "./eval-commands.js";
 import { addMemoryCommands } from "./memory.js";
 import type { RunOptions } from "./run.js";
 import { addRunsCommand } from "./runs.js";
@@ -50,6 +51,7 @@ function createProgram(exit: (code: number) => void): Command {
       exit(await runLocally(words.length > 0 ? words.join(" ") : undefined, options));
     });
 
+  addEvalCommands(program, exit);
   addSetupCommands(program, exit);
   addRunsCommand(program);
   addMemoryCommands(program);

@@ -57,6 +57,7 @@ const undos: (() => unknown)[] = [];
 const interrupted = interruption();
 const url = await Promise.race([perform((undo) => undos.push(undo)), interrupted]).catch(fail);
 if (url && process.argv.includes("--open")) await stayOpen(url, interrupted);
+else if (url) say("To see these runs in the dashboard: npm run demo -- --open");
 
 for (let undo = undos.pop(); undo; undo = undos.pop()) {
   await Promise.resolve().then(undo).catch(fail);

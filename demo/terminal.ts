@@ -39,7 +39,7 @@ export function diffPanel(title: string, diff: string): void {
   panel(title, diff.replace(/^(diff --git|index|--- a\/).*\n/gm, ""), DIFF_STYLES);
 }
 
-/** GitHub's Markdown as plain text. */
+/** GitHub's Markdown as plain text. What GitHub folds away is only named. */
 export function markdown(source: string): string {
   return plain(fromMarkdown(source, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }));
 }
@@ -49,6 +49,7 @@ function plain(node: Nodes): string {
 
   switch (node.type) {
     case "root":
+      return unfolded(node.children).map(plain).filter(Boolean).join("\n\n");
     case "blockquote":
       return parts().filter(Boolean).join("\n\n");
     case "heading":
@@ -61,8 +62,12 @@ function plain(node: Nodes): string {
       return `- ${parts().join("\n").replaceAll("\n", "\n  ")}`;
     case "table":
       return table(node);
-    case "html":
-      return node.value.replace(/<[^<>]*>/g, "").trim();
+    case "inlineCode":
+      return `\`${node.value}\``;
+    case "html": {
+      const text = node.value.replace(/<[^<>]*>/g, "").trim();
+      return node.value.startsWith("<details>") ? `▸ ${text} (folded)` : text;
+    }
     case "break":
       return "\n";
     default:
@@ -70,12 +75,27 @@ function plain(node: Nodes): string {
   }
 }
 
+/** Without the contents of each `<details>`. */
+function unfolded(nodes: readonly Nodes[]): Nodes[] {
+  let depth = 0;
+
+  return nodes.filter((node) => {
+    const shown = depth === 0;
+    if (node.type === "html" && node.value.startsWith("<details>")) depth++;
+    if (node.type === "html" && node.value.startsWith("</details>")) depth--;
+    return shown;
+  });
+}
+
+/** A table is wider than a terminal, so each row becomes a title and its other cells by name. */
 function table({ children }: Table): string {
-  const rows = children.map((row) => row.children.map(plain));
-  const width = (column: number): number =>
-    Math.max(...rows.map((cells) => cells[column]?.length ?? 0));
+  const [header = [], ...rows] = children.map((row) => row.children.map(plain));
+  const width = Math.max(...header.slice(2).map((name) => name.length));
 
   return rows
-    .map((cells) => cells.map((cell, column) => cell.padEnd(width(column))).join("  "))
+    .flatMap(([id, title, ...cells]) => [
+      `${id}  ${title}`,
+      ...cells.map((cell, column) => `    ${header[column + 2]?.padEnd(width)}  ${cell}`),
+    ])
     .join("\n");
 }

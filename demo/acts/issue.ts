@@ -38,7 +38,8 @@ const FIX = `  if (people < 1) throw new Error("A bill needs at least one person
   const oddCents = total % people;
   return Array.from({ length: people }, (_, index) => share + (index < oddCents ? 1 : 0));`;
 
-const CHECK = "node --test test/split.test.js";
+const checkOf = (test: string): string =>
+  `node --test --test-name-pattern=${test} test/split.test.js`;
 
 const SCRIPT: Step[] = [
   call("search_code", { query: "function split" }),
@@ -51,8 +52,8 @@ const SCRIPT: Step[] = [
       { path: "test/split.test.js", reason: "Cover both" },
     ],
     criteria: [
-      { id: "C1", check: CHECK },
-      { id: "C2", check: CHECK },
+      { id: "C1", check: checkOf("odd") },
+      { id: "C2", check: checkOf("nobody") },
     ],
   }),
   replace("test/split.test.js", "300]);\n});\n", `300]);\n});\n${NEW_TESTS}`),

@@ -12,7 +12,7 @@ const MESSAGE = "Refuse a total that is not whole cents";
 const LEARNING_LIMIT_MS = 15 * 60_000;
 
 const ISSUE = {
-  title: "withTip() takes half cents",
+  title: "withTip() should refuse half cents",
   body: "`withTip(19.99, 10)` gives `21.99`. A total that is not whole cents should be refused.",
   labels: ["forge"],
 };

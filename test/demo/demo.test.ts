@@ -28,7 +28,12 @@ test("the demo goes from a label to resolved threads, says what is real, and cle
   expect(output).toContain(hasBubblewrap ? "in a bubblewrap sandbox" : "with no sandbox");
 
   expect(output).toContain("Pull request #2: Make the shares of a bill add up");
-  expect(output).toMatch(/C1 +The shares add up to the total .* passed/);
+  expect(output).toMatch(/C1 +The shares add up(.*\n){4}.*proven by `odd cents go to the first/);
+  expect(output).toMatch(
+    /C2 +Splitting between nobody(.*\n){4}.*proven by `a bill cannot be split/,
+  );
+  expect(output).toContain("▸ Checks that Forge ran (folded)");
+  expect(output).not.toContain("ERR_ASSERTION");
   expect(output).toContain("-  const share = Math.round(total / people);");
   expect(output).not.toContain("<!--");
 

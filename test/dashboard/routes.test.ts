@@ -243,6 +243,17 @@ testOnBoth("results are summed by repository and period", async (store) => {
   );
 });
 
+test("results with no known price do not claim to have been free", async () => {
+  const store = await embedded();
+  await seedRun(store, { repository: "acme/unpriced", repositoryId: "unpriced" });
+  const pull = { repositoryId: "unpriced", number: 1, merged: true, closedAt: new Date() };
+  await tallyClosedPull(store.db, pull);
+
+  expect(words(await dashboard(store).text("/results?repository=acme/unpriced"))).toMatch(
+    /Spent – Per merged PR –.*whose price Forge does not know/,
+  );
+});
+
 testOnBoth("/metrics counts queues, outcomes, tokens, cost and tool calls", async (store) => {
   async function scrape() {
     const lines = (await dashboard(store).text("/metrics")).split("\n");

@@ -39,7 +39,8 @@ export function resultsPage(list: ResultList): Html {
               "No results in this period",
               "Merged and closed pull requests, revisions, repairs and cost are charted here.",
             )
-          : html`${totals(results)}<div class="charts">${chartsOf(list).map(chart)}</div>`
+          : html`${totals(results)}<div class="charts">${chartsOf(list).map(chart)}</div>
+              <p class="meta">Costs leave out replies of a model whose price Forge does not know.</p>`
       }`,
   );
 }
@@ -47,13 +48,15 @@ export function resultsPage(list: ResultList): Html {
 function totals(results: Results[]): Html {
   const sum = (name: Figure): number => results.reduce((total, it) => total + it[name], 0);
   const merged = sum("merged");
+  // Nothing spent may only mean that the price is unknown, so it is not shown as $0.00.
+  const usd = sum("usd");
   const decided = merged + sum("closed");
 
   return figures([
     ["Merged", `${merged} of ${decided}`],
     ["Merge rate", decided > 0 ? `${Math.round((100 * merged) / decided)}%` : "–"],
-    ["Spent", dollars(sum("usd"))],
-    ["Per merged PR", merged > 0 ? dollars(sum("usd") / merged) : "–"],
+    ["Spent", usd > 0 ? dollars(usd) : "–"],
+    ["Per merged PR", usd > 0 && merged > 0 ? dollars(usd / merged) : "–"],
   ]);
 }
 
@@ -66,7 +69,7 @@ function chartsOf({ results, period }: ResultList): Chart[] {
     colour,
     values: results.map((it) => it[figure]),
   });
-  const costs = results.map(({ usd, merged }) => (merged > 0 ? usd / merged : null));
+  const costs = results.map(({ usd, merged }) => (usd > 0 && merged > 0 ? usd / merged : null));
 
   return [
     {

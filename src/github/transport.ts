@@ -72,7 +72,9 @@ export function connect(baseUrl: string, credentials: Credentials): Octokit {
       options.request = { ...options.request, signal: AbortSignal.timeout(DEADLINE_MS) };
 
       try {
-        return await request(options);
+        const response = await request(options);
+        throwIfRateLimited(response);
+        return response;
       } catch (cause) {
         const error = classify(cause, `${options.method} ${options.url}`);
         if (error.status === 401 && !credentials.discard) throw new AccessError("key", 401);
@@ -106,6 +108,20 @@ function waitBeforeRetry(
   return error.transient && !atMostOnce ? backoff : undefined;
 }
 
+const graphqlErrorsSchema = z.object({
+  errors: z.array(z.object({ type: z.string().optional(), message: z.string() })),
+});
+
+/** GraphQL reports both of its rate limits with status 200. */
+function throwIfRateLimited(response: { url: string; data: unknown }): void {
+  if (!response.url.endsWith("/graphql")) return;
+
+  const limit = graphqlErrorsSchema
+    .safeParse(response.data)
+    .data?.errors.find(({ type, message }) => /rate.limit/i.test(`${type} ${message}`));
+  if (limit) throw Object.assign(new Error(`Rate limit: ${limit.message}`), { response });
+}
+
 const answerSchema = z.object({
   response: z.object({ status: z.number(), headers: z.record(z.string(), z.unknown()) }),
 });
@@ -121,7 +137,7 @@ function classify(cause: unknown, call: string): GitHubError {
   const needs = status === 403 && headers["x-accepted-github-permissions"];
   const message = `GitHub answered ${status} to ${call}: ${said}${needs ? ` (needs ${needs})` : ""}`;
 
-  const limited = status === 429 || (status === 403 && /rate limit/i.test(said));
+  const limited = status === 429 || ([200, 403].includes(status) && /rate limit/i.test(said));
   if (!limited) return new GitHubError(message, status, status >= 500);
 
   return new GitHubError(message, status, true, rateLimitWaitMs(headers));

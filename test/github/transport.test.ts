@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import nock from "nock";
 import { afterEach, expect, test, vi } from "vitest";
+import { rerunFailedJobs } from "../../src/github/actions.js";
 import { commentOnce } from "../../src/github/comments.js";
 import { AT_MOST_ONCE, connect, unless } from "../../src/github/transport.js";
 import { appAt } from "./settings.js";
@@ -124,11 +125,46 @@ test("the primary rate limit is waited out when it resets soon", async () => {
   expect(waits()).toEqual([31_000]);
 });
 
+test("GraphQL's rate limit, which comes with status 200, is waited out or left to the caller", async () => {
+  const limited = { errors: [{ type: "RATE_LIMITED", message: "API quota exceeded." }] };
+  const mutate = () => octokit.graphql("mutation { a }", { request: AT_MOST_ONCE });
+
+  api().post("/graphql").reply(200, limited, { "retry-after": "7" });
+  api()
+    .post("/graphql")
+    .reply(200, { data: { a: 1 } });
+  expect(await mutate()).toEqual({ a: 1 });
+  expect(waits()).toEqual([7000]);
+
+  api().post("/graphql").reply(200, limited, { "retry-after": "900" });
+  await expect(mutate()).rejects.toMatchObject({ transient: true, waitMs: 900_000 });
+
+  api()
+    .post("/graphql")
+    .reply(200, { errors: [{ type: "NOT_FOUND", message: "No such node" }] });
+  await expect(mutate()).rejects.toThrow("No such node");
+});
+
 test("a long rate limit is left to the caller, and is never taken for a refusal", async () => {
   api().get(ISSUE).reply(403, { message: "API rate limit exceeded" }, spentUntil(1800));
 
   await expect(unless([403], read())).rejects.toMatchObject({ transient: true, waitMs: 1_801_000 });
   expect(waits()).toEqual([]);
+});
+
+test("a re-run that GitHub refuses is an answer and is asked for once, but a rate limit is none", async () => {
+  const client = { octokit, at: { owner: "acme", repo: "widgets" } };
+  const asked = () => api().post("/repos/acme/widgets/actions/runs/3/rerun-failed-jobs");
+
+  asked().reply(403, { message: "Resource not accessible by integration" });
+  expect(await rerunFailedJobs(client, "3")).toBe(false);
+  expect(waits()).toEqual([]);
+
+  asked().reply(403, { message: "API rate limit exceeded" }, { "retry-after": "900" });
+  await expect(rerunFailedJobs(client, "3")).rejects.toMatchObject({ transient: true });
+
+  asked().reply(201, {});
+  expect(await rerunFailedJobs(client, "3")).toBe(true);
 });
 
 test("a missing permission is named, and not retried", async () => {

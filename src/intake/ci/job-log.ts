@@ -86,7 +86,7 @@ export async function readJobLog(
   return {
     ...scan.finish(),
     title: redact(stepName ?? title),
-    script: script && { ...script, command: redact(script.command) },
+    script: script && { command: redact(script.command), shell: redact(script.shell) },
     exitCode,
   };
 }

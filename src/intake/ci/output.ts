@@ -19,6 +19,9 @@ const OUTAGE_REACH = 40;
 const KEY_EDGE = /-----(BEGIN|END) [A-Z ]{0,20}PRIVATE KEY-----/;
 const KEY_BODY = /[A-Za-z0-9+/=]{16,}\s*$/;
 
+/** Where a message was cut short. Half a secret would no longer be recognised as one. */
+const CUT_WORD = /\S*…$/;
+
 export type Redact = (text: string) => string;
 
 /** What a failing command's output says. Every text in it is redacted. */
@@ -99,7 +102,7 @@ export function scanOutput(redact: Redact): OutputScan {
         locations: located
           .slice(0, MOST_LOCATIONS)
           .map(({ path, line, message }) => `${path}${line ? `:${line}` : ""}: ${message}`)
-          .map((text) => clip(firstLine(redact(text)), 300)),
+          .map((text) => clip(firstLine(redact(text.replace(CUT_WORD, "…"))), 300)),
         infrastructure: recent && !ownFault ? outage?.cause : undefined,
         ending: marks(excerpt.lastLines()).filter(Boolean),
       };

@@ -10,7 +10,10 @@ const MINUTE_MS = 60_000;
 
 /** For a process that takes deliveries, once it is listening. */
 export function keepRedelivering(services: Pick<Services, "store" | "github" | "log">): void {
-  schedule("Asking for failed deliveries", 5, () => redeliver(services), services.log);
+  let rounds = 0;
+  const ask = (): Promise<void> => redeliver(services, { atOnce: rounds++ === 0 });
+
+  schedule("Asking for failed deliveries", 5, ask, services.log);
 }
 
 /** For a process that works on runs. */

@@ -23,11 +23,12 @@ import { workOnRun } from "../../../src/workflows/runs/work-on-run.js";
 import { cleanDatabase } from "../../../src/workflows/upkeep/clean-database.js";
 import { cleanDisk, watchDisk } from "../../../src/workflows/upkeep/disk.js";
 import { redeliver } from "../../../src/workflows/upkeep/redeliver.js";
+import { keepRedelivering } from "../../../src/workflows/upkeep/schedule.js";
 import { bothDatabases, log, newRun, openTestStore } from "../../store/stores.js";
 import { createPostgresDatabase, postgresTest } from "../../support/database.js";
 import { startGitHub } from "../../support/github/index.js";
 import { tempDir } from "../../support/temp.js";
-import { said } from "../../support/world.js";
+import { said, until } from "../../support/world.js";
 
 // No test can fill the disk, so one that needs a full one says so here.
 vi.mock("node:fs/promises", async (original) => {
@@ -47,6 +48,7 @@ async function setUp() {
   const store = await testOnBoth.embedded();
   const github = createGitHubApp(settings, createRedactor([]), log);
   await store.db.execute(sql`delete from runs`);
+  await store.db.execute(sql`delete from bookmarks`);
 
   return { hub, store, services: { settings, store, github, log, dataDir: tempDir() } };
 }
@@ -106,14 +108,19 @@ testOnBoth("today's spending is one installation's runs and learning calls", asy
   expect(await spentToday(db, "a")).toBe(7.5);
 });
 
-test("failed deliveries are sent again in order, until they arrive", async () => {
-  const { hub, services } = await setUp();
-  let status = 200;
-  const server = createServer((_, response) => response.writeHead(status).end());
+async function answerDeliveries(hub, status) {
+  const server = createServer((_, response) => response.writeHead(status()).end());
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close());
 
   hub.deliverTo(`http://127.0.0.1:${server.address().port}`);
+}
+
+test("failed deliveries are sent again in order, until they arrive", async () => {
+  const { hub, services } = await setUp();
+  let status = 200;
+
+  await answerDeliveries(hub, () => status);
   await hub.send("issues", {});
   status = 503;
   for (let count = 0; count < 4; count++) await hub.send("issues", {});
@@ -127,6 +134,60 @@ test("failed deliveries are sent again in order, until they arrive", async () =>
   const asked = hub.requests.filter(({ method }) => method === "POST").map(({ path }) => path);
   expect([first, failed]).toEqual([[200], Array(4).fill([503, 503, 200])]);
   expect(asked).toEqual(asked.toSorted());
+});
+
+test("a delivery that keeps failing is asked for ever more rarely, and nine times in all", async () => {
+  const { hub, services } = await setUp();
+  const warn = vi.fn();
+  const watched = { ...services, log: { info() {}, warn } };
+
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  await answerDeliveries(hub, () => 503);
+  const first = await hub.send("issues", {});
+
+  async function resendsAfter(minutes, options) {
+    vi.setSystemTime(Date.now() + minutes * 60_000);
+    await redeliver(watched, options);
+    await hub.settled();
+    return first.attempts.length - 1;
+  }
+
+  const early = [];
+  for (let round = 0; round < 8; round++) early.push(await resendsAfter(5));
+  expect(early).toEqual([1, 2, 2, 3, 3, 3, 3, 4]);
+  expect(await resendsAfter(0, { atOnce: true })).toBe(5);
+
+  for (const resends of [6, 7, 8]) expect(await resendsAfter(700)).toBe(resends);
+  expect(warn).not.toHaveBeenCalled();
+  for (let round = 0; round < 3; round++) expect(await resendsAfter(700)).toBe(9);
+  expect(warn.mock.calls).toEqual([[{ delivery: first.id }, expect.stringContaining("last time")]]);
+
+  const second = await hub.send("issues", {});
+  expect(await resendsAfter(0, { atOnce: true })).toBe(9);
+  expect(second.attempts).toHaveLength(2);
+});
+
+test("failed deliveries are looked for at start and every five minutes, also after an error", async () => {
+  const { hub, services } = await setUp();
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  onTestFinished(() => timers.mockRestore());
+
+  async function nextRound(round) {
+    const [callback, , ...args] = await until(
+      "a round to be scheduled",
+      () => timers.mock.calls.filter(([, ms]) => ms === 5 * 60_000)[round],
+    );
+    return () => callback(...args);
+  }
+  const looks = () => hub.requests.filter(({ path }) => path === "/app/hook/deliveries");
+
+  hub.fail({ status: 404 });
+  keepRedelivering(services);
+  (await nextRound(0))();
+  await nextRound(1);
+
+  expect(looks().map(({ status }) => status)).toEqual([404, 200]);
 });
 
 test("old runs and deliveries are deleted, but not the runs of an open pull request", async () => {

@@ -37,8 +37,8 @@ export async function attemptDelivery(hub, delivery) {
   };
 
   delivery.status = await post(hub, headers, body);
-  delivery.attempts.push(delivery.status);
-  hub.attempts.push({ delivery, status: delivery.status, at: Date.now() });
+  const redelivery = delivery.attempts.push(delivery.status) > 1;
+  hub.attempts.push({ delivery, status: delivery.status, at: Date.now(), redelivery });
   return delivery;
 }
 

@@ -7,9 +7,16 @@ import { requireApp } from "../server/auth.js";
 const FIRST_ID = 2n ** 60n + 1n;
 
 /** Written by hand, because JSON.stringify cannot write such a number. */
-function attemptJson({ delivery, status, at }, index) {
+function attemptJson({ delivery, status, at, redelivery }, index) {
   const { id: guid, event, action = null } = delivery;
-  const rest = { guid, event, action, status_code: status, delivered_at: timestamp(at) };
+  const rest = {
+    guid,
+    event,
+    action,
+    redelivery,
+    status_code: status,
+    delivered_at: timestamp(at),
+  };
   return `{"id":${FIRST_ID + BigInt(index)},${JSON.stringify(rest).slice(1)}`;
 }
 

@@ -10,6 +10,7 @@ import { latestPullRequestForIssue } from "../../store/pull-requests.js";
 import { latestRunFor, type Run } from "../../store/runs.js";
 import { listBranches, RemoteError } from "../../workspace/remote.js";
 import { requestOf } from "../request.js";
+import { readRemote } from "../transfers.js";
 import { type Dispatch, loadConfig, reply, sameLabel, senderMayAct } from "./context.js";
 import { queueRun } from "./runs.js";
 
@@ -113,7 +114,7 @@ async function discussion(
 /** If git cannot reach the repository, the run will find that out too, and can explain it. */
 async function branchesWith({ client }: Dispatch, prefix: string): Promise<string[]> {
   try {
-    return await listBranches(await client.remote("read"), prefix);
+    return await readRemote(client, (remote) => listBranches(remote, prefix));
   } catch (error) {
     if (error instanceof RemoteError) return [];
     throw error;

@@ -2,7 +2,7 @@ import type { RunState } from "../../core/run-state.js";
 import { findPullRequest } from "../../store/pull-requests.js";
 import { runsOnBranch } from "../../store/runs.js";
 import { stateOf } from "../history.js";
-import type { Attempt } from "../runs/attempt.js";
+import { type Attempt, fetchCommit } from "../runs/attempt.js";
 
 /** The other runs that pushed to this run's pull request, oldest first. */
 export async function earlierRounds({ store, run }: Attempt): Promise<RunState[]> {
@@ -32,7 +32,7 @@ export async function findBeforeForge(
   head: string,
   fork: string,
 ): Promise<string | undefined> {
-  const { store, run, workspace, client } = attempt;
+  const { store, run, workspace } = attempt;
   if (await findPullRequest(store.db, run.repositoryId, run.subject)) return fork;
 
   const [first] = await earlierRounds(attempt);
@@ -44,7 +44,7 @@ export async function findBeforeForge(
 
   // After a rebase or a merge of the base, the fork is the only commit known to be free of Forge's.
   const stands =
-    (await workspace.ensureCommit(await client.remote("read"), commit)) &&
+    (await fetchCommit(attempt, commit)) &&
     (await leadsTo(fork, commit)) &&
     (await leadsTo(commit, head));
   return stands ? commit : fork;

@@ -20,6 +20,7 @@ import type { Workspace } from "../../workspace/workspace.js";
 import { openMemory } from "../memory/for-run.js";
 import type { RunRequest } from "../request.js";
 import type { Services } from "../services.js";
+import { readRemote } from "../transfers.js";
 import { CannotContinue } from "./cannot-continue.js";
 import type { Voice } from "./voice.js";
 
@@ -55,7 +56,7 @@ export async function resume(attempt: Attempt): Promise<Started | undefined> {
 
   const { start } = saved;
   for (const commit of new Set([...parentsOf(start), start.rulesCommit, beforeForge(start)])) {
-    if (!(await workspace.ensureCommit(await attempt.client.remote("read"), commit))) {
+    if (!(await fetchCommit(attempt, commit))) {
       throw new CannotContinue(
         `The run began at ${shortSha(commit)}, which the repository no longer has.`,
       );
@@ -72,7 +73,12 @@ export async function fetchHead(
   { workspace, client }: Attempt,
   branch: string,
 ): Promise<string | undefined> {
-  return workspace.fetch(await client.remote("read"), `refs/heads/${branch}`);
+  return readRemote(client, (remote) => workspace.fetch(remote, `refs/heads/${branch}`));
+}
+
+/** False if the repository does not have the commit. */
+export function fetchCommit({ workspace, client }: Attempt, commit: string): Promise<boolean> {
+  return readRemote(client, (remote) => workspace.ensureCommit(remote, commit));
 }
 
 export async function requireHead(attempt: Attempt, branch: string): Promise<string> {

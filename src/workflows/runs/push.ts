@@ -2,7 +2,8 @@ import type { Outcome, Work } from "../../core/outcome.js";
 import { parentsOf } from "../../run/start.js";
 import { RemoteError } from "../../workspace/remote.js";
 import { publishCheckRun } from "../proof/publish-check.js";
-import { fetchHead, type Started } from "./attempt.js";
+import { pushToRemote } from "../transfers.js";
+import { fetchCommit, fetchHead, type Started } from "./attempt.js";
 import { type PushRefusal, pushSigned } from "./signed-push.js";
 
 /** The run's outcome, naming its commits as the branch has them: signing changes their ids. */
@@ -23,7 +24,7 @@ export async function pushWork(
   if (recorder.state.pushed?.commit !== commit) {
     const result = request.config.commits.signed
       ? await pushSigned(started, commit, branch)
-      : await workspace.history.push(await client.remote("write"), commit, branch);
+      : await pushToRemote(client, workspace.history, commit, branch);
     if (!result.ok && result.reason === "unreachable") throw new RemoteError(result.detail);
     if (!result.ok) return result;
 
@@ -38,12 +39,12 @@ export async function recoverPush(
   commit: string,
   branch: string,
 ): Promise<boolean> {
-  const { run, workspace, client } = started;
+  const { run, workspace } = started;
   const twin = twinOf(started, commit);
   if (run.attempt === 1 && !twin) return false;
 
   const head = await fetchHead(started, branch);
-  if (!head || (twin && !(await workspace.ensureCommit(await client.remote("read"), twin)))) {
+  if (!head || (twin && !(await fetchCommit(started, twin)))) {
     return false;
   }
 
@@ -65,12 +66,12 @@ export async function finishPush(started: Started): Promise<Pushed> {
 
 /** Signed twins are stored too, so that the log holds every commit that it names. */
 async function recordPush(started: Started, commit: string, branch: string): Promise<void> {
-  const { recorder, workspace, client } = started;
+  const { recorder, workspace } = started;
   const { start, commits } = recorder.state;
   const twin = twinOf(started, commit);
   let pack: string | undefined;
 
-  if (twin && (await workspace.ensureCommit(await client.remote("read"), twin))) {
+  if (twin && (await fetchCommit(started, twin))) {
     const known = [...parentsOf(start), ...commits.map(({ sha }) => sha)];
     pack = recorder.attach("pack", await workspace.history.exportPack(twin, known));
   }

@@ -8,14 +8,19 @@ import { fileURLToPath } from "node:url";
 const GUARD = new URL("./loopback-guard.mjs", import.meta.url).href;
 const BUILT = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
+/** A first start makes the database, which takes minutes on a crowded machine. */
+const START_LIMIT_MS = 220_000;
+
 export const ADMIN_TOKEN = "admin-token-for-loopback";
 
 /** Only `env` and PATH reach the process, so no real key or setting of this machine can. */
 export function spawnForge(
   args,
-  { cwd, env, guarded = true, bin = process.env.FORGE_TEST_BIN ?? BUILT },
+  { cwd, env, guarded = true, nodeArgs = [], bin = process.env.FORGE_TEST_BIN ?? BUILT },
 ) {
-  return spawn(process.execPath, [...(guarded ? ["--import", GUARD] : []), bin, ...args], {
+  const guard = guarded ? ["--import", GUARD] : [];
+
+  return spawn(process.execPath, [...guard, ...nodeArgs, bin, ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: cwd, ...env },
   });
@@ -46,9 +51,14 @@ export async function startForge({ args = [], env, ...options }) {
   }
 
   const ready = args.includes("web") ? "Listening for" : "Ready for work";
-  await until(`Forge to log "${ready}"`, () => {
+  function isReady() {
     if (child.exitCode !== null) throw new Error(`Forge exited:\n${output.join("\n")}`);
     return output.some((line) => line.includes(ready));
+  }
+
+  await until(`Forge to log "${ready}"`, isReady, START_LIMIT_MS).catch((error) => {
+    child.kill("SIGKILL");
+    throw error;
   });
 
   const url = output.map((line) => /"url":"([^"]+)"/.exec(line)?.[1]).find(Boolean);

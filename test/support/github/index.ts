@@ -72,12 +72,19 @@ export async function startGitHub(options) {
       return delivery;
     },
 
-    expireTokens() {
-      for (const token of hub.tokens) token.expiresAt = 0;
+    /** All of them, or those that were made for the repository of this name. */
+    expireTokens(name) {
+      for (const token of hub.tokens) {
+        if (!name || token.repositories?.includes(name)) token.expiresAt = 0;
+      }
     },
     ...mishaps(hub),
     fail: (fault) => addFailure(hub, fault),
     hold: (match) => addHold(hub, match),
+    /** `choose` sees each request that no `fail` or `hold` takes, and may return a fault for it. */
+    interfere(choose) {
+      hub.chooseFault = choose;
+    },
 
     settled: () => settled(hub),
     close: () => shutDown(hub, servers),

@@ -42,6 +42,7 @@ export async function createHub({ dir, pageSize = 3, permissions = {} }) {
     deliveries: [],
     attempts: [],
     faults: [],
+    chooseFault: (_request) => undefined,
     downloads: new Map(),
     outbox: Promise.resolve(),
     background: new Set(),

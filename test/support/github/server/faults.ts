@@ -7,11 +7,13 @@ function matches(fault, request) {
 
 export function takeFault(hub, request) {
   const fault = hub.faults.find((candidate) => matches(candidate, request));
-  if (fault) fault.remaining -= 1;
+  if (!fault) return hub.chooseFault(request);
+
+  fault.remaining -= 1;
   return fault;
 }
 
-function hangUp(c) {
+export function hangUp(c) {
   c.env.incoming.socket.destroy();
   return new Response(null, { status: 499 });
 }

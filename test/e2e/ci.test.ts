@@ -136,6 +136,23 @@ test(
         };
       },
 
+      async refusedRerun() {
+        const locked = await world.repository();
+        const path = new RegExp(`/${locked.name}/actions/runs/\\d+/rerun-failed-jobs$`);
+        const message = "Resource not accessible by integration";
+        world.github.fail({ method: "POST", path, status: 403, message, times: 99 });
+        const { pull, run } = await openRed(locked, "refused", job(OUTAGE));
+
+        return async () => {
+          await decided(pull.headSha);
+          expect(said(locked, pull.number)).toEqual([
+            expect.stringMatching(/^@maintainer .*network outage, but Forge cannot re-run it/s),
+          ]);
+          expect(run.attempt).toBe(1);
+          expect(world.github.requests.some((it) => path.test(it.path))).toBe(true);
+        };
+      },
+
       async statusThatCannotBeRerun() {
         const pull = await open(repo, "status");
         const description = "No space left on device";

@@ -51,6 +51,38 @@ describe("one process", () => {
     expect(world.model.requests).toHaveLength(4);
   });
 
+  test("a fetch or a push that fails is repeated at once, and costs the run no attempt", async () => {
+    const repo = await world.repository();
+    const { finish } = await almostDone(world, repo);
+
+    const pushing = { method: "POST", path: /receive-pack$/ };
+    world.github.fail({ ...pushing, status: 401 });
+    world.github.fail({ ...pushing, status: 502, afterEffect: true });
+    finish();
+
+    expect(await world.run(repo)).toMatchObject({ result: "published", attempt: 1 });
+    expect(repo.pushes).toHaveLength(1);
+
+    const other = await world.repository();
+    const queued = world.github.hold({ method: "POST", path: /\/comments$/ });
+    await world.label(other);
+    await queued.reached;
+    world.github.fail({ path: /info\/refs$/, status: 502, times: 2 });
+    queued.release();
+
+    expect(await world.run(other)).toMatchObject({ result: "published", attempt: 1 });
+  });
+
+  test("a repository that git cannot fetch ends the run with git's reason", async () => {
+    const repo = await world.repository();
+    const outage = world.github.fail({ path: /info\/refs$/, status: 503, times: 99 });
+    const { number } = await world.label(repo, []);
+
+    expect(await world.run(repo)).toMatchObject({ result: "failed" });
+    expect(notices(repo, number)).toEqual([expect.stringMatching(/Could not fetch.*503/)]);
+    outage.clear();
+  });
+
   test("the work for a deleted repository is kept as a patch", async () => {
     const repo = await world.repository();
     const { finish } = await almostDone(world, repo);
@@ -95,7 +127,7 @@ describe("one process", () => {
   });
 });
 
-describe("one web process and two workers that share only PostgreSQL", () => {
+describe("two web processes and two workers that share only PostgreSQL", () => {
   const world = useWorld({ embedded: false });
 
   async function startWorker(name) {
@@ -135,6 +167,21 @@ describe("one web process and two workers that share only PostgreSQL", () => {
       asking.release();
 
       await beforeKill.reached;
+
+      // Another web process knows the same deliveries, and the same runs.
+      const otherDisk = { ...world.env, FORGE_DATA_DIR: join(world.dir, "other-web") };
+      const otherWeb = await startForge({
+        cwd: world.dir,
+        args: ["--role", "web"],
+        env: otherDisk,
+      });
+      onTestFinished(() => otherWeb.stop());
+      world.github.deliverTo(otherWeb.webhookUrl);
+      for (const delivery of [...world.github.deliveries]) {
+        expect((await world.github.redeliver(delivery)).status).toBe(200);
+      }
+      expect(await otherWeb.api("/api/runs")).toMatchObject([{ state: "running" }]);
+
       const isWorking = ({ output }) => output.some((line) => line.includes("Run started"));
       const victim = await until("a worker's log", () => workers.find(isWorking));
       const survivor = workers.find((worker) => worker !== victim);
@@ -152,6 +199,7 @@ describe("one web process and two workers that share only PostgreSQL", () => {
       expect(await world.run(repo)).toMatchObject({ result: "published" });
       expect(repo.pulls).toHaveLength(1);
       expect(repo.readFile(repo.pulls[0].head, "src/add.js").toString()).toBe(FIXED);
+      expect(await world.runs(repo)).toHaveLength(1);
       expect(statuses(repo, issue.number)).toHaveLength(1);
       expect(notices(repo, issue.number)).toEqual([]);
       expect(await survivor.stop()).toBe(0);

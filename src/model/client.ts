@@ -10,7 +10,7 @@ import { decodeResponsesReply } from "./responses-reply.js";
 import { encodeResponsesRequest } from "./responses-request.js";
 import { RETRY_WAITS_MS, withRetries } from "./retry.js";
 import { createTransport } from "./transport.js";
-import { readUsage } from "./usage.js";
+import { endsAtLimit, readUsage } from "./usage.js";
 
 const PROTOCOLS: Record<ModelSettings["api"], Protocol> = {
   chat: { path: "/chat/completions", encode: encodeChatRequest, decode: decodeChatReply },
@@ -35,15 +35,16 @@ export function createModel(
   }
 
   function replyOf(draft: Draft, request: ModelRequest, body: object): ModelReply {
-    const calls = checkCalls(draft, request.messages);
-    const payload = draft.toWire(calls);
     const consumption = readUsage(draft.usage, body, draft.toWire(draft.calls));
+    const cutOff = draft.cutOff || endsAtLimit(consumption.usage, settings);
+    const calls = checkCalls({ ...draft, cutOff }, request.messages);
+    const payload = draft.toWire(calls);
     const costUsd = costOf(consumption, settings);
 
     return {
       text: draft.text,
       calls,
-      cutOff: draft.cutOff,
+      cutOff,
       usage: consumption.usage,
       ...(costUsd !== undefined && { costUsd }),
       wire: { api: settings.api, payload },

@@ -45,6 +45,7 @@ function encodeMessage(message: Message): unknown[] {
 function encodeReply({ wire, text, calls }: ModelReply): unknown[] {
   if (wire?.api === "responses" && Array.isArray(wire.payload)) return wire.payload;
 
-  const said = text ? [{ role: "assistant", content: text }] : [];
+  // llama.cpp refuses an assistant's message that has no type.
+  const said = text ? [{ type: "message", role: "assistant", content: text }] : [];
   return [...said, ...calls.map(encodeResponsesCall)];
 }

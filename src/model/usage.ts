@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ModelSettings } from "../config/model.js";
 import type { Usage } from "../core/model.js";
 
 export interface Consumption {
@@ -54,6 +55,18 @@ export function readUsage(reported: unknown, sent: object, received: unknown): C
     cacheWriteTokens: Math.min(cache?.cache_write_tokens ?? 0, inputTokens - cachedTokens),
     reportedCostUsd: report.cost,
   };
+}
+
+/**
+ * On Responses, llama.cpp calls a reply "completed" that the output limit or the end of the window
+ * cut off. Only the counts show it. A count beyond a limit means that the server has another.
+ */
+export function endsAtLimit(usage: Usage, settings: ModelSettings): boolean {
+  const { inputTokens, outputTokens, estimated } = usage;
+  const { maxOutputTokens, contextTokens } = settings;
+  if (estimated) return false;
+
+  return outputTokens === maxOutputTokens || inputTokens + outputTokens === contextTokens;
 }
 
 function estimate(message: unknown): number {

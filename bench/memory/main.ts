@@ -2,97 +2,122 @@
 //   npx tsx bench/memory/main.ts [--tuning]
 // It uses PGlite, or with FORGE_BENCH_DATABASE_URL an empty PostgreSQL database.
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync } from "node:fs";
-import { cpus, loadavg, tmpdir } from "node:os";
-import { join } from "node:path";
 import { pino } from "pino";
 import type { Lesson } from "../../src/core/lesson.js";
 import type { Memory } from "../../src/core/memory-port.js";
 import { localTask } from "../../src/intake/issue.js";
-import { appliesTo, rankLessons, topicOf, withinBudget } from "../../src/memory/recall.js";
+import { rankCovering, rankForTask } from "../../src/memory/rank.js";
+import { withinBudget } from "../../src/memory/recall.js";
 import { addLesson } from "../../src/store/lessons.js";
 import { touchMemory } from "../../src/store/lessons-repositories.js";
 import { storedMemory } from "../../src/store/lessons-search.js";
 import { openStore, type Store } from "../../src/store/open.js";
-import { asDraft, distractors } from "./distractors.js";
-import { HELD_OUT, type Pair, TUNING } from "./pairs.js";
+import { ms, type Result, report } from "../support/results.js";
+import { scratchDir } from "../support/scratch.js";
+import { median, percentile } from "../support/statistics.js";
+import { type Corpus, forge, shop } from "./corpora.js";
+import type { Pair } from "./pairs.js";
 
-const SIZES = [1000, 10_000];
-const tuning = process.argv.includes("--tuning");
-const databaseUrl = process.env.FORGE_BENCH_DATABASE_URL;
+const TARGET = { lessons: 1000, share: 0.9, ms: 50 };
+const WARM_UP = 5;
 
-const ALL_PAIRS = [...TUNING, ...HELD_OUT];
-const FILES = ALL_PAIRS.map(({ edit }) => edit);
+interface Attempt {
+  first: boolean;
+  /** Within one budget, from the task's words and the file to change. */
+  givenFile: boolean;
+  afterPlan: boolean;
+  afterReview: boolean;
+  firstMs: number;
+  planMs: number;
+}
 
-async function fill(store: Store, size: number): Promise<Memory> {
+async function fill(store: Store, { lessons }: Corpus): Promise<Memory> {
   const id = randomUUID();
   await touchMemory(store.db, { id, name: `bench/${id}`, installationId: "1" });
-
-  // The wanted lessons are the oldest, so they lose every tie.
-  const wanted = ALL_PAIRS.map(({ lesson, path }) => asDraft(lesson, path));
-  for (const draft of [...wanted, ...distractors(size - wanted.length)]) {
-    await addLesson(store.db, id, draft);
-  }
+  await store.transaction(async (tx) => {
+    for (const draft of lessons) await addLesson(tx, id, draft);
+  });
   return storedMemory(store.db, id);
 }
 
-async function attempt(memory: Memory, pair: Pair) {
-  const task = localTask(`${pair.title}\n\n${pair.body}`);
-  const isWanted = ({ text }: Lesson): boolean => text === pair.lesson;
+async function attempt(memory: Memory, corpus: Corpus, pair: Pair): Promise<Attempt> {
+  const topic = corpus.topicOf(localTask(`${pair.title}\n\n${pair.body}`));
 
-  const [began, cpuBefore] = [performance.now(), process.cpuUsage()];
-  const topic = topicOf(task, FILES);
-  const opening = withinBudget(await rankLessons(memory, topic));
-  const [ms, cpu] = [performance.now() - began, process.cpuUsage(cpuBefore)];
+  const began = performance.now();
+  const opening = withinBudget(await rankForTask(memory, topic));
+  const opened = performance.now();
+  const covering = await rankCovering(memory, { words: topic.words, paths: [pair.edit] });
+  const planMs = performance.now() - opened;
 
-  const ranked = await rankLessons(memory, { words: topic.words, paths: [pair.edit] });
-  const planned = withinBudget(
-    ranked.filter((it) => appliesTo(it, [pair.edit]) && !opening.some(({ id }) => id === it.id)),
-  );
+  const andMore = (seen: Lesson[]): Lesson[] => [
+    ...seen,
+    ...withinBudget(covering.filter((lesson) => !seen.some(({ id }) => id === lesson.id))),
+  ];
+  const holds = (lessons: Lesson[]): boolean => lessons.some(({ text }) => text === pair.lesson);
 
-  const place = opening.findIndex(isWanted);
-  const afterPlan = place >= 0 || planned.some(isWanted);
-  return { pair, place, afterPlan, ms, cpuMs: (cpu.user + cpu.system) / 1000 };
+  return {
+    first: holds(opening),
+    givenFile: holds(withinBudget(covering)),
+    afterPlan: holds(andMore(opening)),
+    afterReview: holds(andMore(andMore(opening))),
+    firstMs: opened - began,
+    planMs,
+  };
 }
 
-function percentile(values: number[], share: number): string {
-  const sorted = values.toSorted((a, b) => a - b);
-  return `${sorted[Math.ceil(sorted.length * share) - 1]?.toFixed(1)} ms`;
-}
+async function measure(store: Store, corpus: Corpus): Promise<Result[]> {
+  const memory = await fill(store, corpus);
+  for (const pair of corpus.pairs.slice(0, WARM_UP)) await attempt(memory, corpus, pair);
 
-async function measure(store: Store, size: number): Promise<void> {
-  const memory = await fill(store, size);
-  for (const pair of TUNING.slice(0, 5)) await attempt(memory, pair);
+  const attempts: Attempt[] = [];
+  for (const pair of corpus.pairs) attempts.push(await attempt(memory, corpus, pair));
 
-  const results: Awaited<ReturnType<typeof attempt>>[] = [];
-  for (const pair of tuning ? TUNING : HELD_OUT) results.push(await attempt(memory, pair));
+  const size = corpus.lessons.length;
+  const name = `${corpus.name}, ${size.toLocaleString("en")} lessons`;
+  const aim = (target: string, met: boolean) => size === TARGET.lessons && { target, met };
 
-  const share = (test: (result: (typeof results)[number]) => boolean): string =>
-    `${results.filter(test).length} of ${results.length}`;
-  const times = results.map(({ ms }) => ms);
-  const cpuTimes = results.map(({ cpuMs }) => cpuMs);
-
-  console.log(`\n${size} lessons`);
-  console.log(`  in the first message:  ${share(({ place }) => place >= 0)}`);
-  console.log(`  among its first ten:   ${share(({ place }) => place >= 0 && place < 10)}`);
-  console.log(`  there or after a plan: ${share(({ afterPlan }) => afterPlan)}`);
-  console.log(`  time: median ${percentile(times, 0.5)}, 95% ${percentile(times, 0.95)}`);
-  console.log(`  this process's CPU: median ${percentile(cpuTimes, 0.5)}`);
-  for (const { pair } of results.filter(({ place }) => place < 0)) {
-    console.log(`  missed: ${pair.title}`);
+  function found(when: string, key: keyof Attempt, judged = false): Result {
+    const count = attempts.filter((it) => it[key]).length;
+    return {
+      measure: `${name}: recalled ${when}`,
+      forge: `${count} of ${attempts.length}`,
+      ...(judged && aim("90%", count >= TARGET.share * attempts.length)),
+    };
   }
+
+  function time(when: string, key: "firstMs" | "planMs"): Result {
+    const times = attempts.map((it) => it[key]);
+    return {
+      measure: `${name}: time for ${when}, median (95%)`,
+      forge: `${ms(median(times))} (${ms(percentile(times, 0.95))})`,
+      ...aim("50 ms", median(times) < TARGET.ms),
+    };
+  }
+
+  return [
+    found("in the first message", "first"),
+    found("in one budget, given the file", "givenFile"),
+    found("before the first edit", "afterPlan", true),
+    found("by review_changes", "afterReview"),
+    time("the first message", "firstMs"),
+    time("the plan", "planMs"),
+  ];
 }
 
-const dataDir = mkdtempSync(join(tmpdir(), "forge-bench-"));
-const store = await openStore({ dataDir, databaseUrl, log: pino({ level: "silent" }) });
+const corpora = process.argv.includes("--tuning")
+  ? [await forge("tuning"), shop(1000)]
+  : [await forge("held-out"), shop(1000), shop(10_000)];
+
+const store = await openStore({
+  dataDir: scratchDir(),
+  databaseUrl: process.env.FORGE_BENCH_DATABASE_URL,
+  log: pino({ level: "silent" }),
+});
 
 try {
-  console.log(
-    `${tuning ? "Tuning" : "Held-out"} pairs on ${databaseUrl ? "PostgreSQL" : "PGlite"}; ` +
-      `${cpus().length} × ${cpus()[0]?.model}; load ${loadavg()[0]?.toFixed(1)}`,
-  );
-  for (const size of tuning ? SIZES.slice(0, 1) : SIZES) await measure(store, size);
+  const results: Result[] = [];
+  for (const corpus of corpora) results.push(...(await measure(store, corpus)));
+  report(results);
 } finally {
   await store.close();
-  rmSync(dataDir, { recursive: true });
 }

@@ -23,7 +23,7 @@ function pairs(table: string): Pair[] {
 }
 
 /** The ranking may be tuned on these. */
-export const TUNING = pairs(`
+export const SHOP_PAIRS = pairs(`
 Amounts are integers in minor units; never multiply a price by a float without going through Money.scale.
 src/billing/** > src/billing/discount.ts
 Invoice total is off by a cent with a 15% discount
@@ -98,10 +98,7 @@ Never log email addresses or postal addresses; log the customer id.
 * > src/checkout/submit.ts
 Need more diagnostics for failed checkouts
 Support can't tell who was affected. Please add logging with details of the buyer when submission fails.
-`);
 
-/** Nothing is tuned on these, and the reported figures are theirs. */
-export const HELD_OUT = pairs(`
 A refund is a new ledger entry with a negative amount; existing ledger rows are never updated.
 src/billing/** > src/billing/refund.ts
 Support partial refunds

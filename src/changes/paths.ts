@@ -5,6 +5,7 @@ import picomatch from "picomatch";
 const CHECKOUT_PREFIX = /^\/workspace(?:\/+|$)/;
 /** Each further wildcard multiplies the worst-case cost of matching. */
 const MAX_WILDCARDS = 4;
+const PLAIN_FOLDER = /^(?:\w[\w.-]*\/)+\*\*$/;
 
 /** A model's path as git spells it; "." is the root. Undefined when it leaves the repository. */
 export function normalisePath(path: string): string | undefined {
@@ -28,6 +29,9 @@ export function hasTooManyWildcards(path: string): boolean {
 
 /** Whether a path is `entry`, is below it, or matches it as a glob. */
 export function coveredBy(entry: string): (path: string) => boolean {
+  // Most globs are a folder, and compiling one costs more than all its matching.
+  if (PLAIN_FOLDER.test(entry)) return coveredBy(entry.slice(0, -3));
+
   const literal = (path: string): boolean =>
     entry === "." || path === entry || path.startsWith(`${entry}/`);
   if (!isGlob(entry) || hasTooManyWildcards(entry)) return literal;

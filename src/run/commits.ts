@@ -20,7 +20,7 @@ export async function reviewCommit(
   tree: string,
   message: string,
   paths?: readonly string[],
-): Promise<Answer<{ plan: CommitPlan }>> {
+): Promise<Answer<{ plan: CommitPlan; included: InspectedChange[] }>> {
   const { state } = session.recorder;
   const changes = await withoutBuildOutput(session, tree, await inspectUncommitted(session, tree));
 
@@ -48,10 +48,10 @@ export async function reviewCommit(
     ...(await lessonBlockers(session, tree, included)),
   ];
   const plan = await withWeakeningRisks(session, result.plan);
-  if (more.length === 0) return { ok: true, plan };
+  if (more.length === 0) return { ok: true, plan, included };
 
   const blockers = [...plan.blockers, ...more];
-  return { ok: true, plan: { ...plan, verdict: "blocked", blockers } };
+  return { ok: true, plan: { ...plan, verdict: "blocked", blockers }, included };
 }
 
 /** A path that was in LFS at the start stays so, even if an earlier commit dropped its rule. */

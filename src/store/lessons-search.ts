@@ -9,7 +9,7 @@ import { lessons } from "./lessons-schema.js";
 
 /** Well over what fits in a prompt, since paths reorder them. */
 const MOST_FOUND = 100;
-const MOST_NEAR = 200;
+const MOST_NEAR = 400;
 
 const scoresSchema = z.array(z.object({ number: z.number(), score: z.number() }));
 
@@ -26,8 +26,8 @@ export function storedMemory(db: Db, repositoryId: string): Memory {
   }
 
   return {
-    async search(words) {
-      const { rows } = await db.execute(scoring(repositoryId, words));
+    async search(words, paths) {
+      const { rows } = await db.execute(scoring(repositoryId, words, paths && nearTo(paths)));
       const scores = scoresSchema.parse(rows);
       const numbers = scores.map(({ number }) => number);
       const found = await active(inArray(lessons.number, numbers));
@@ -38,13 +38,13 @@ export function storedMemory(db: Db, repositoryId: string): Memory {
       });
     },
 
-    near(paths) {
-      const folders = [...withFolders(paths.map(rootOf))].map(storableText);
-      return active(arrayOverlaps(lessons.roots, folders), MOST_NEAR);
-    },
-
+    near: (paths) => active(nearTo(paths), MOST_NEAR),
     enforced: () => active(isNotNull(lessons.forbid)),
   };
+}
+
+function nearTo(paths: readonly string[]): SQL {
+  return arrayOverlaps(lessons.roots, [...withFolders(paths.map(rootOf))].map(storableText));
 }
 
 /**
@@ -54,14 +54,14 @@ export function storedMemory(db: Db, repositoryId: string): Memory {
  * A word also counts for less with each better lesson that has it. Otherwise thirty lessons about
  * the task's main noun fill the budget, and those about the rest of it are never seen.
  */
-function scoring(repositoryId: string, words: readonly string[]): SQL {
+function scoring(repositoryId: string, words: readonly string[], among = sql`true`): SQL {
   return sql`
     with asked as materialized (
       select lexeme, 1 + ln(cardinality(positions)) as weight
       from unnest(to_tsvector('english', ${words.join(" ")}))
     ), known as materialized (
       select number, words, length(words) as size from lessons
-      where repository_id = ${repositoryId} and state = 'active'
+      where repository_id = ${repositoryId} and state = 'active' and ${among}
     ), whole as (
       select count(*)::float8 as total, avg(size)::float8 as usual from known
     ), hits as materialized (
@@ -81,6 +81,6 @@ function scoring(repositoryId: string, words: readonly string[]): SQL {
         row_number() over (partition by lexeme order by plain desc, number desc) - 1 as place
       from parts
     )
-    select number, sum(part * power(0.8::float8, least(place, 50))) as score from placed
+    select number, sum(part * power(0.9::float8, least(place, 50))) as score from placed
     group by number order by score desc, number desc limit ${MOST_FOUND}`;
 }

@@ -118,3 +118,34 @@ test("the agent's pattern needs a source that was addressed, and its proposal bl
     { author: "Forge", url: "https://example.com/r2", forbid: { pattern: "a - b" } },
   ]);
 });
+
+const many = (amount, paths) =>
+  Array.from({ length: amount }, (_, index) => lesson(`Rule ${index} ${"x".repeat(100)}.`, paths));
+
+test("review_changes shows the lessons that did not fit beside the plan", async () => {
+  const run = await runLocal({
+    context: { memory: listedMemory(many(70, ["test/**"])) },
+    script: [
+      together(planFix, editFix, call("review_changes", {})),
+      call("request_human_review", { stage: "question", summary: "Enough?" }),
+    ],
+  });
+
+  expect(run.results("plan_edits")[0].text).not.toContain("Rule 69 ");
+  expect(run.results("review_changes")[0].text).toContain("Rule 69 ");
+  expect(run.outcome.lessons.recalled).toHaveLength(70);
+});
+
+test("plan_commit puts first the lesson that shares words with the added lines", async () => {
+  const lessons = [...many(70, ["src/**"]), lesson("Avoid parseFloat.", ["src/**"])];
+  const parsing = write("src/add.js", "exports.add = (a, b) => parseFloat(a) + b;\n");
+  const run = await runLocal({
+    context: { memory: listedMemory(lessons) },
+    script: [together(planFix, editFix, parsing, commit()), done],
+  });
+
+  expect(run.results("plan_edits")[0].text).not.toContain("parseFloat");
+  expect(run.results("plan_commit")[0].text).toContain(
+    "lessons:\n- L71 (src/**): Avoid parseFloat.",
+  );
+});

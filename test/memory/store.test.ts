@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { sql } from "drizzle-orm";
 import { expect } from "vitest";
 import { splitWords } from "../../src/core/lesson.js";
+import { rankCovering, rankForTask } from "../../src/memory/rank.js";
 import { feedbackOnPull, recordFeedback } from "../../src/store/feedback.js";
 import { addLesson, countUses, listLessons, retireIdle } from "../../src/store/lessons.js";
 import { deleteUninstalled, touchMemory } from "../../src/store/lessons-repositories.js";
@@ -51,6 +52,35 @@ testOnBoth(
     expect((await memory.near(["src/api/v1/a.ts"])).map((it) => it.id)).toEqual(["L5", "L2", "L1"]);
   },
 );
+
+testOnBoth(
+  "a file's lesson is ranked by its words, however many match elsewhere",
+  async (store) => {
+    const elsewhere = Array.from({ length: 110 }, () => ["Round prices half up.", ["web/**"]]);
+    const { id } = await repository(
+      store,
+      ["Keep prices in cents.", ["src/**"]],
+      ["Be kind.", ["src/**"]],
+      ...elsewhere,
+    );
+    const topic = { words: ["round", "prices"], paths: ["src/total.js"] };
+
+    const ranked = await rankCovering(storedMemory(store.db, id), topic);
+    expect(ranked.map((it) => it.id)).toEqual(["L1", "L2"]);
+  },
+);
+
+testOnBoth("a lesson that matches a task brings along the others of its folder", async (store) => {
+  const { id } = await repository(
+    store,
+    ["A refund is a new ledger entry.", ["src/money/**"]],
+    ["Keep amounts in cents.", ["src/money/**"]],
+    ["Deploy on Mondays.", ["ops/**"]],
+  );
+
+  const ranked = await rankForTask(storedMemory(store.db, id), { words: ["refunds"], paths: [] });
+  expect(ranked.map((it) => it.id)).toEqual(["L1", "L2"]);
+});
 
 testOnBoth(
   "a lesson is retired only after both many days and many runs without applying",

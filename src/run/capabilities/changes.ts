@@ -6,7 +6,7 @@ import type { Capabilities, Refusal } from "../../tools/runtime/capabilities.js"
 import { makeCommit, reviewCommit } from "../commits.js";
 import type { WorkingSession } from "../session.js";
 import { takeSnapshot, uncommittedPaths, workTree } from "../snapshots.js";
-import { lessonsFor } from "./memory.js";
+import { lessonsForCommit } from "./memory.js";
 
 export function changeView(session: WorkingSession): Capabilities["changes"] {
   const { recorder, checkout } = session;
@@ -58,8 +58,8 @@ export function committer(session: WorkingSession): Capabilities["committer"] {
       if (!review.ok) return review;
 
       recorder.stage({ type: "commit_planned", plan: review.plan });
-      const lessons = await lessonsFor(session, review.plan.include, ({ forbid }) => !forbid);
-      return { ...review, lessons };
+      const lessons = await lessonsForCommit(session, review.included);
+      return { ok: true, plan: review.plan, lessons };
     },
 
     async commit(acceptRisks) {

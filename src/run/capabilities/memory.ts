@@ -7,15 +7,15 @@ import {
 import { normalisePath } from "../../changes/paths.js";
 import type { InspectedChange } from "../../core/change.js";
 import { type Lesson, NO_LESSONS, splitWords } from "../../core/lesson.js";
-import type { Finding } from "../../core/plan.js";
+import type { Finding, Plan } from "../../core/plan.js";
 import { headOf } from "../../core/run-state.js";
 import type { FeedbackItem } from "../../core/task.js";
-import { titledList } from "../../core/words.js";
+import { lines, titledList } from "../../core/words.js";
 import { draftLesson } from "../../memory/draft.js";
+import { rankCovering, rankForTask, rankLessons } from "../../memory/rank.js";
 import {
-  appliesTo,
   describeLesson,
-  rankLessons,
+  READ_FOR_WORDS,
   type Topic,
   topicOf,
   withinBudget,
@@ -35,7 +35,7 @@ export async function openingLessons(session: Session): Promise<string> {
 
   const ranked =
     recorder.state.lessons?.recalled.toReversed() ??
-    (await rankLessons(memory, await openingTopic(session)));
+    (await rankForTask(memory, await openingTopic(session)));
 
   return titledList(
     "Lessons from this repository's maintainers. Follow those that apply:",
@@ -43,38 +43,62 @@ export async function openingLessons(session: Session): Promise<string> {
   );
 }
 
-/** An issue seldom names the file to change, so the repository map's best guesses count too. */
 async function openingTopic(session: Session): Promise<Topic> {
   const files = session.startFiles.map(({ path }) => path);
-  const { words, paths } = topicOf(session.recorder.state.task, files);
-
-  return { words, paths: [...paths, ...(await likelyFiles(session))] };
-}
-
-/** The lessons that cover these files, as lines for the model. */
-export async function lessonsFor(
-  session: Session,
-  paths: readonly string[],
-  wanted: (lesson: Lesson) => boolean = () => true,
-): Promise<string[]> {
-  const { memory, recorder } = session;
-  if (!memory || paths.length === 0) return [];
-
-  const files = paths.flatMap((path) => normalisePath(path) ?? []);
-  const { words } = topicOf(recorder.state.task, []);
-  const ranked = await rankLessons(memory, { words, paths: files });
-  const covering = ranked.filter((lesson) => wanted(lesson) && appliesTo(lesson, files));
-
-  return show(session, covering);
+  return topicOf(session.recorder.state.task, files, await likelyFiles(session));
 }
 
 /** What a plan's files add to the lessons that the model already has. */
-export async function lessonsForPlan(
+export async function lessonsForPlan(session: Session, plan: Plan): Promise<string[]> {
+  const paths = plan.edits.map(({ path }) => path);
+  const text = lines(plan.summary, ...plan.edits.map(({ reason }) => reason));
+  const ranked = await covering(session, paths, text);
+  const fresh = ranked.filter((lesson) => !wasRecalled(session, lesson));
+
+  return fresh.length > 0 ? [titledList("Lessons for these files:", show(session, fresh))] : [];
+}
+
+/** Where more apply than fit, those that the model has not yet seen come first. */
+export async function lessonsForReview(
   session: Session,
   paths: readonly string[],
 ): Promise<string[]> {
-  const lines = await lessonsFor(session, paths, (lesson) => !wasRecalled(session, lesson));
-  return lines.length > 0 ? [titledList("Lessons for these files:", lines)] : [];
+  const ranked = await covering(session, paths, "");
+  const seen = (lesson: Lesson): number => Number(wasRecalled(session, lesson));
+
+  return show(
+    session,
+    ranked.sort((a, b) => seen(a) - seen(b)),
+  );
+}
+
+/** Those that no pattern enforces, the closest to the added lines first. */
+export async function lessonsForCommit(
+  session: Session,
+  changes: readonly InspectedChange[],
+): Promise<string[]> {
+  const paths = changes.map(({ path }) => path);
+  const added = changes.flatMap((change) => (change.binary ? [] : change.added.slice(0, 200)));
+  const ranked = await covering(session, paths, added.map(({ text }) => text.trim()).join("\n"));
+
+  return show(
+    session,
+    ranked.filter(({ forbid }) => !forbid),
+  );
+}
+
+/** The lessons that cover these files, by the words of the task and of `text`. */
+async function covering(
+  { memory, recorder }: Session,
+  paths: readonly string[],
+  text: string,
+): Promise<Lesson[]> {
+  if (!memory || paths.length === 0) return [];
+
+  return rankCovering(memory, {
+    words: [...topicOf(recorder.state.task).words, ...splitWords(text.slice(0, READ_FOR_WORDS))],
+    paths: paths.flatMap((path) => normalisePath(path) ?? []),
+  });
 }
 
 /** Judges what the snapshot `tree` would commit. A person's approval of that very diff waives it. */
@@ -118,7 +142,7 @@ export function memoryDesk(session: WorkingSession): Capabilities["memory"] | un
       const paths = query
         ? query.split(/\s+/).filter((word) => /[/.]/.test(word))
         : (recorder.state.plan?.edits.map(({ path }) => path) ?? []);
-      const words = query ? splitWords(query) : topicOf(recorder.state.task, []).words;
+      const words = query ? splitWords(query) : topicOf(recorder.state.task).words;
 
       return show(session, await rankLessons(memory, { words, paths }));
     },

@@ -26,8 +26,7 @@ export function planner(session: Session): Capabilities["planner"] {
       if (awaitsApproval)
         recorder.stage({ type: "review_requested", request: planReview(plan, "") });
 
-      const paths = plan.edits.map(({ path }) => path);
-      const notes = [...checked.notes, ...(await lessonsForPlan(session, paths))];
+      const notes = [...checked.notes, ...(await lessonsForPlan(session, plan))];
       return { ...checked, notes, awaitsApproval };
     },
   };

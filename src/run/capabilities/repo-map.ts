@@ -12,7 +12,7 @@ import type { RunContext } from "../session.js";
 
 const OPENING_TOKENS = 1000;
 const TOOL_TOKENS = 3000;
-const LIKELY_FILES = 5;
+export const LIKELY_FILES = 10;
 /** After this long a map is used as far as it has got. The next one goes on from there. */
 const PATIENCE_MS = 20_000;
 
@@ -96,7 +96,7 @@ function noMap(reason: string): Refusal {
   return { ok: false, kind: "no_map", message };
 }
 
-function queryOf({ goal, feedback, criteria, context }: Task): Query {
+export function queryOf({ goal, feedback, criteria, context }: Task): Query {
   const requests = feedback.flatMap(({ path, summary }) => [path, summary]);
   const details = [...criteria, ...context].map(({ text }) => text);
 

@@ -5,7 +5,7 @@ import { describeWeakening, WEAKENING, weakeningsIn } from "../../verify/proof/w
 import { reviewCommit } from "../commits.js";
 import type { WorkingSession } from "../session.js";
 import { takeSnapshot, workTree } from "../snapshots.js";
-import { lessonsFor } from "./memory.js";
+import { lessonsForReview } from "./memory.js";
 import { testsLinkedTo } from "./repo-map.js";
 
 const MOST_TEST_FILES = 20;
@@ -34,7 +34,7 @@ export function reviewer(session: WorkingSession): Capabilities["reviewer"] {
         risks: messagesOf(risks),
         weakenings: found.filter(({ expected }) => !expected).map(describeWeakening),
         expected: found.filter(({ expected }) => expected).map(describeWeakening),
-        lessons: await lessonsFor(session, paths),
+        lessons: await lessonsForReview(session, paths),
         commands: await testCommands(session, present),
       };
     },

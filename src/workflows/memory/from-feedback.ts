@@ -3,7 +3,7 @@ import type { Repository } from "../../core/repository.js";
 import { commentOnce } from "../../github/comments.js";
 import { unless } from "../../github/transport.js";
 import { learningRequest, type Occasion, readVerdict, type Verdict } from "../../memory/learn.js";
-import { rankLessons } from "../../memory/recall.js";
+import { rankLessons } from "../../memory/rank.js";
 import { learntNews, learntNotice, repeatedNews } from "../../report/lessons.js";
 import type { Db } from "../../store/db.js";
 import {

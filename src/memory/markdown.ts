@@ -2,18 +2,20 @@
 // comes back exactly as it was written.
 import { checkPattern } from "../changes/lesson-rules.js";
 import { UserError } from "../core/errors.js";
-import type { LessonDraft } from "../core/lesson.js";
+import { type LessonDraft, lessonKindSchema } from "../core/lesson.js";
 import { lines, paragraphs } from "../core/words.js";
 import { draftLesson } from "./draft.js";
 
-const ITEM = /^[-*+] (.*)$/;
-const FIELD = /^\s+[-*+] ([A-Za-z ]+):(.*)$/;
+const ITEM = /^(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(\S.*)$/;
+/** A name may be bold, with its colon inside or outside. */
+const FIELD = /^\s+[-*+•]\s+(?:\*\*)?([A-Za-z ]+)(?::\*\*(?=\s)|\*\*:|:)(.*)$/;
 const FIELDS = ["id", "kind", "paths", "from", "date", "source", "forbid", "before", "after"];
 
 export type WrittenLesson = LessonDraft & { id?: string };
 
 interface Entry {
   line: number;
+  indent: number;
   text: string;
   fields: [name: string, value: string][];
 }
@@ -58,7 +60,12 @@ export function parseLessons(
   file: { name: string; text: string },
   redact: (text: string) => string,
 ): WrittenLesson[] {
-  return entriesOf(file.text).map((entry) => {
+  const entries = entriesOf(file.text);
+  if (entries.length === 0 && /^[^#\s]/m.test(file.text)) {
+    throw new UserError(`${file.name} has no lessons. Begin each with "- ", outside code blocks.`);
+  }
+
+  return entries.map((entry) => {
     const lesson = lessonOf(entry, redact);
     if (typeof lesson !== "string") return lesson;
 
@@ -73,11 +80,11 @@ function entriesOf(markdown: string): Entry[] {
 
   for (const [index, row] of markdown.split(/\r?\n/).entries()) {
     if (/^(?:```|~~~)/.test(row)) fenced = !fenced;
-    const text = fenced ? undefined : ITEM.exec(row)?.[1];
+    const [, margin = "", text] = (!fenced && ITEM.exec(row)) || [];
     const [, name, value = ""] = FIELD.exec(row) ?? [];
 
-    if (text !== undefined) {
-      open = { line: index + 1, text, fields: [] };
+    if (text !== undefined && margin.length <= (open?.indent ?? margin.length)) {
+      open = { line: index + 1, indent: margin.length, text, fields: [] };
       entries.push(open);
     } else if (/^\S/.test(row)) open = undefined;
     else if (name) open?.fields.push([name.toLowerCase(), value.trim()]);
@@ -99,14 +106,21 @@ function lessonOf(
   if (unknown) return `"${unknown[0]}" is none of these: ${FIELDS.join(", ")}.`;
   if (fields.some(([, value]) => redact(value) !== value)) return "Remove the secret.";
 
+  const kind = one("kind")?.toLowerCase();
+  if (kind && !lessonKindSchema.safeParse(kind).success) {
+    return `Kind must be one of these: ${lessonKindSchema.options.join(", ")}.`;
+  }
+
   const [url, date] = [one("source"), one("date")];
   if (url && !/^https?:\/\/[^\s()<>]+$/.test(url)) return "Source must be an http(s) address.";
   if (date && !/^\d{4}-\d\d-\d\d$/.test(date)) return "Write the date as YYYY-MM-DD.";
 
   // Without a space after it, a comma belongs to a glob such as *.{js,ts}.
-  const paths = all("paths").flatMap((list) => list.split(", ").map((it) => fromCode(it.trim())));
+  const paths = all("paths").flatMap((list) =>
+    list.split(/, |(?<=`),(?=`)/).map((it) => fromCode(it.trim())),
+  );
   const author = one("from") ?? "the operator";
-  const drafted = draftLesson({ text, kind: one("kind"), paths, author, url, date }, redact);
+  const drafted = draftLesson({ text, kind, paths, author, url, date }, redact);
   if (!drafted.ok) return drafted.message;
 
   const lesson = { ...drafted.draft, id: one("id") };

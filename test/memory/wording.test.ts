@@ -71,6 +71,21 @@ describe("the Markdown file", () => {
   });
 
   test.each([
+    "1. Be brief.\n   - Paths: `a`, `b`",
+    "• Be brief.\n\t• Paths: `a`,`b`",
+    "-\u00A0Be brief.\n  -\tPaths: a, b",
+    "  - Be brief.\n    - **Paths:** a, b",
+  ])("may be written as %j", (text) => {
+    expect(parse(text)).toMatchObject([{ text: "Be brief.", paths: ["a", "b"] }]);
+  });
+
+  test("is refused when it has text and no list, but may be empty", () => {
+    expect(() => parse("Be brief.")).toThrow("lessons.md has no lessons");
+    expect(parse(lessonsAsMarkdown("Lessons", []))).toEqual([]);
+  });
+
+  test.each([
+    ["  - Kind: tests", "Kind must be one of these"],
     ["  - Forbid: `var `", "must match Before"],
     ["  - Forbid: `var`\n  - Before: `var a`\n  - After: `var b`", "also matches"],
     ["  - Pathz: src", '"pathz" is none of these'],

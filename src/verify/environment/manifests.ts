@@ -31,7 +31,8 @@ export function ecosystemOf(path: string): Ecosystem | undefined {
   return [...MANIFESTS, ...LOCKFILES].find(([, pattern]) => pattern.test(name))?.[0];
 }
 
-export function isLockfile(path: string): boolean {
+/** One of those that Forge keeps in step with their manifests. */
+export function isKeptLockfile(path: string): boolean {
   return LOCKFILES.some(([, pattern]) => pattern.test(posix.basename(path)));
 }
 

@@ -5,7 +5,7 @@ import { measureUntilFailure } from "../command.js";
 import { inFolder, ownerOf, type Package } from "../detect/package.js";
 import { isAside, readTree } from "../detect/tree.js";
 import type { EnvironmentContext } from "./checkouts.js";
-import { ecosystemOf, isInstallerSetting, isLockfile, manifestDigest } from "./manifests.js";
+import { ecosystemOf, isInstallerSetting, isKeptLockfile, manifestDigest } from "./manifests.js";
 import { type ChangedFile, type Update, updateFor } from "./updates.js";
 
 const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
@@ -139,7 +139,7 @@ async function changedLockfiles(
   donor: Checkout,
   goModules: readonly Package[],
 ): Promise<Map<string, Buffer>> {
-  const kept = (await history.listFiles(tree)).map(({ path }) => path).filter(isLockfile);
+  const kept = (await history.listFiles(tree)).map(({ path }) => path).filter(isKeptLockfile);
   const changed = new Map<string, Buffer>();
 
   for (const path of [...kept, ...goModules.map(({ dir }) => `${dir}/go.sum`)]) {

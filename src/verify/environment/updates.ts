@@ -6,7 +6,7 @@ import { type Package, quote } from "../detect/package.js";
 import { PIP, UV_SYNC, VIRTUALENV } from "../detect/python.js";
 import { type Tree, tableOf, textsOf, tomlOf, valueAt } from "../detect/tree.js";
 import { parseManifest } from "../manifest.js";
-import { isLockfile } from "./manifests.js";
+import { isKeptLockfile } from "./manifests.js";
 
 export type Update =
   | { kind: "none" }
@@ -85,7 +85,9 @@ function nodeUpdate(
     );
   }
 
-  const lockfiles = start.paths.filter((path) => posix.dirname(path) === dir && isLockfile(path));
+  const lockfiles = start.paths.filter(
+    (path) => posix.dirname(path) === dir && isKeptLockfile(path),
+  );
   const isLocked = lockfiles.some((path) => /(?:\.json|\.yaml|yarn\.lock)$/.test(path));
 
   if (installer === "pnpm") {
@@ -121,7 +123,7 @@ function pythonUpdate({ installer }: Package, files: readonly ChangedFile[]): Up
   const known = new Set(before);
   const added = [...new Set(after.filter((it) => !known.has(it)))];
 
-  const relocks = after.length !== before.length || files.some(({ path }) => isLockfile(path));
+  const relocks = after.length !== before.length || files.some(({ path }) => isKeptLockfile(path));
   if (added.length === 0 && (installer === "pip" || !relocks)) return NONE;
   if (installer === "poetry") return refuse("Poetry may run a package's setup.py to resolve it");
 
@@ -152,7 +154,7 @@ function needsBuildBackend({ path, before, after }: ChangedFile): boolean {
 }
 
 function pythonRequirements(path: string, text: string): string[] {
-  if (isLockfile(path)) return [];
+  if (isKeptLockfile(path)) return [];
   if (path.endsWith(".txt")) {
     const lines = text.split("\n").map((line) => line.split(/(?:^|\s)(?:#|--hash)|\\/)[0]?.trim());
     return lines.flatMap((line) => line || []);

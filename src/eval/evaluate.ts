@@ -6,7 +6,7 @@ import { isReady, type Outcome } from "../core/outcome.js";
 import { count, shortSha } from "../core/words.js";
 import { listedMemory } from "../memory/listed.js";
 import type { WrittenLesson } from "../memory/markdown.js";
-import { shortfall } from "../report/wording.js";
+import { costWords, shortfall } from "../report/wording.js";
 import { createFileLog } from "../store/file-log.js";
 import { type Attempt, type AttemptRequest, attempt } from "./attempt.js";
 import { examine, type Survey, setAside, titleOf, type ValidTask } from "./examine.js";
@@ -88,7 +88,9 @@ async function tryTask(evaluation: Evaluation, task: ValidTask): Promise<Entry> 
   const { outcome, work } = attempted;
   await writeFile(at(files.diff), work?.diff ?? "");
   if (outcome.ending.kind === "failed") {
-    return setAside("notJudged", candidate, outcome.ending.detail, outcome.ending.log);
+    const { detail, log } = outcome.ending;
+    const lost = outcome.spent.steps > 0 ? ` ${costWords(outcome.spent)}.` : "";
+    return setAside("notJudged", candidate, detail + lost, log);
   }
 
   progress.status(`${shortSha(commit)} judging the result`);

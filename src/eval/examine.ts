@@ -91,7 +91,9 @@ export function setAside(
   log?: CommandRecord,
 ): Exclude<NoTask, { list: "routine" }> {
   const reason = stripAnsi(log ? `${why} (${gistOf(log)})` : why);
-  return { list, value: { commit: candidate.commit, title: titleOf(candidate), reason } };
+  const about = { commit: candidate.commit, title: titleOf(candidate) };
+
+  return { list, value: { ...about, reason, output: log?.output } };
 }
 
 export function titleOf({ text }: Candidate): string {

@@ -40,7 +40,7 @@ export async function gitFolderOf(root: string): Promise<string> {
 }
 
 function candidateOf(record: string): Candidate {
-  const [commit = "", parents = "", ...message] = record.split("\n");
+  const [commit = "", parents = "", ...message] = record.split(/\r?\n/);
   return { commit, parent: parents.split(" ")[0] ?? "", text: message.join("\n").trim() };
 }
 

@@ -91,7 +91,7 @@ export async function validate(
   if (before.failing.length === 0) {
     const stillFailing = [...standards.values()].find(([it]) => it.record.status !== "passed");
     const reason = stillFailing
-      ? "the tests that fail without it also fail with it"
+      ? "no test that fails without it passes with it"
       : "its tests pass without it";
     return { kind: "unfit", reason, log: stillFailing?.[0].record };
   }

@@ -110,7 +110,10 @@ export function entryLine(entry: Entry): string {
   return commitLine(entry.value, `${what}: ${entry.value.reason}`);
 }
 
-export function commitLine({ commit, title }: Omit<SetAside, "reason">, news: string): string {
+export function commitLine(
+  { commit, title }: Pick<SetAside, "commit" | "title">,
+  news: string,
+): string {
   return `${shortSha(commit)} ${shortTitle(title)}\n        ${news}`;
 }
 

@@ -34,7 +34,11 @@ const taskResultSchema = aboutSchema.extend({
 });
 export type TaskResult = z.infer<typeof taskResultSchema>;
 
-const setAsideSchema = aboutSchema.extend({ reason: z.string() });
+const setAsideSchema = aboutSchema.extend({
+  reason: z.string(),
+  /** Of the command that failed, if one did. */
+  output: z.string().optional(),
+});
 export type SetAside = z.infer<typeof setAsideSchema>;
 
 const resultsSchema = z.object({

@@ -201,7 +201,9 @@ test("mining asks no model, says why it passes commits over, and its file can be
   const mined = await forge(args, { FORGE_MODEL: undefined, OPENAI_API_KEY: undefined });
 
   expect(mined.code, mined.stderr).toBe(0);
-  expect(mined.stderr).toMatch(/Begin something\n +passed over: .*also fail with it/);
+  expect(mined.stderr).toMatch(
+    /Begin something\n +passed over: no test that fails without it passes/,
+  );
   expect(mined.stderr).toMatch(/Tidy up\n +passed over: its tests pass without it/);
   expect(mined.stderr).toContain("Looked at 4 commits");
   expect(model.requests).toEqual([]);
@@ -293,18 +295,19 @@ test("Ctrl-C loses only the task in hand, and a resume needs the same model", as
 
 test("a broken set-up and a model outage are not unsolved tasks, and are tried again", async () => {
   const outage = { status: 401, body: { error: { message: `${KEY} is not a key` } } };
-  const { home, read, evaluate } = await setUp([outage, ...fix]);
+  const { home, read, evaluate } = await setUp([planFix, outage, ...fix]);
   writeFiles(home, { "broken.yml": `checks: ${CHECK}\nsetup: echo No registry; false\n` });
 
   const broken = await evaluate(["--config", "broken.yml"]);
   expect(broken.code).toBe(1);
   expect(broken.stdout).toMatch(/Not judged.*Set-up failed.*No registry.*No task was judged/s);
+  expect(JSON.parse(read("a.json")).notJudged[0].output).toBe("No registry");
 
   const down = await evaluate(["--json"]);
   expect(down.code).toBe(1);
   expect(JSON.parse(down.stdout)).toMatchObject({
     tasks: [],
-    notJudged: [{ reason: expect.stringMatching(/key/i) }],
+    notJudged: [{ reason: expect.stringMatching(/key.*Cost: .* 1 step/is) }],
   });
   expect(down.stdout + down.stderr + read("a.json")).not.toContain(KEY);
 

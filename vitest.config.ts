@@ -1,9 +1,10 @@
 import { defineConfig } from "vitest/config";
 
-/** Each of these starts Forge, a browser or many databases, and some sit out real timers. */
+/** Each of these starts Forge, a browser, compilers or many databases; some sit out real timers. */
 const SLOW = [
   "test/e2e/!(label).test.ts",
   "test/demo/*.test.ts",
+  "test/eval/judge.test.ts",
   "test/dashboard/browser.test.ts",
   "test/store/{backup,queues}.test.ts",
   "test/store/embedded/open.test.ts",

@@ -153,6 +153,8 @@ async function withSurvey<Result>(
   const future = [selection.root, await gitFolderOf(selection.root), ...privatePaths];
   const { sandbox, scratch } = await prepareLocalMachine(settings, future);
   const progress = evalProgress(process.stderr, settings.redact);
+  const signal = stopSignal();
+  signal.addEventListener("abort", () => progress.line("Stopping, and removing the checkouts."));
 
   try {
     return await work({
@@ -162,7 +164,7 @@ async function withSurvey<Result>(
       progress,
       configAt: config ? async () => config : configAt,
       redact: settings.redact,
-      signal: stopSignal(),
+      signal,
     });
   } finally {
     progress.close();

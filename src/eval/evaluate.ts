@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { isVerified, proofOf } from "../core/evidence.js";
 import { isReady, type Outcome } from "../core/outcome.js";
-import { count, shortSha } from "../core/words.js";
+import { shortSha } from "../core/words.js";
 import { listedMemory } from "../memory/listed.js";
 import type { WrittenLesson } from "../memory/markdown.js";
 import { costWords, shortfall } from "../report/wording.js";
@@ -71,7 +71,7 @@ async function tryTask(evaluation: Evaluation, task: ValidTask): Promise<Entry> 
   await mkdir(tracesOf(out), OWNER_ONLY);
 
   const lessons = await earlierLessons(evaluation, candidate.parent);
-  progress.status(`${shortSha(commit)} Forge is working`);
+  progress.status(`${shortSha(commit)} setting up for Forge`);
   const attempted = await attempt(evaluation, {
     candidate,
     config,
@@ -80,8 +80,8 @@ async function tryTask(evaluation: Evaluation, task: ValidTask): Promise<Entry> 
     memory: lessons && listedMemory(lessons),
     log: createFileLog(at(files.trace)),
     onEvent({ type }, { spent }) {
-      if (type !== "model_replied") return;
-      progress.status(`${shortSha(commit)} Forge has taken ${count(spent.steps, "step")}`);
+      if (type !== "model_requested") return;
+      progress.status(`${shortSha(commit)} Forge is at step ${spent.steps + 1}`);
     },
   });
 
@@ -133,6 +133,7 @@ function resultOf(
     failingBefore: judge.failingBefore.slice(0, KEPT_NAMES),
     failingAfter: failing.slice(0, KEPT_NAMES),
     needsNewNames: judge.needsNewNames,
+    ownRelease: judge.ownRelease,
     spent: outcome.spent,
   };
 }

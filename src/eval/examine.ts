@@ -4,7 +4,7 @@ import type { RepositoryConfig } from "../config/repository.js";
 import { messageOf } from "../core/errors.js";
 import type { CommandRecord } from "../core/evidence.js";
 import { clip, stripAnsi } from "../core/truncate.js";
-import { firstLine } from "../core/words.js";
+import { firstLine, shortSha } from "../core/words.js";
 import { readTaskFile } from "../intake/task-file.js";
 import type { History } from "../workspace/workspace.js";
 import { openWorkspace, type Place } from "./attempt.js";
@@ -66,9 +66,10 @@ export async function examine<Result>(
     if (!tests.ok) return setAside("passedOver", candidate, tests.reason);
     if (!titleOf(candidate)) return setAside("passedOver", candidate, "its message is empty");
 
-    survey.progress.status(`${commit.slice(0, 7)} running its tests, with and without it`);
+    const onStep = (text: string): void => survey.progress.status(`${shortSha(commit)} ${text}`);
     const config = await survey.configAt(history, parent);
-    const validation = await validate({ ...survey, workspace, config }, candidate, tests.paths);
+    const context = { ...survey, workspace, config, onStep };
+    const validation = await validate(context, candidate, tests.paths);
     if (validation.kind === "valid") {
       return await use({ candidate, config, history, judge: validation.judge });
     }

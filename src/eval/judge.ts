@@ -17,11 +17,14 @@ import { lacksCode } from "../verify/proof/verdict.js";
 import { findRedefinitions } from "../verify/redefinitions.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Candidate } from "./history.js";
+import { findOwnRelease } from "./own-release.js";
 import { setsAStandard, shortfall } from "./shortfall.js";
 
 export interface JudgeContext extends CommandContext {
   workspace: Workspace;
   config: RepositoryConfig;
+  /** Each step can take minutes. */
+  onStep?(text: string): void;
 }
 
 export interface Judgement {
@@ -34,6 +37,8 @@ export interface Judge {
   /** Of the parent commit. */
   failingBefore: string[];
   needsNewNames: boolean;
+  /** A folder in which set-up installs a release of the project itself. */
+  ownRelease: string | undefined;
   /** The workspace must hold `commit`. */
   judge(commit: string): Promise<Judgement>;
 }
@@ -68,6 +73,7 @@ export async function validate(
   const log = createFileLog();
   const state = await startRun(log, history, localTask("Judge"), await startAt(history, parent));
   const base = { ...context, project, recorder: createRecorder(log, state) };
+  context.onStep?.("setting up for its tests");
   const ready = await setUp(base);
   if (!ready.ok) return { kind: "broken", reason: ready.detail, log: ready.log };
 
@@ -81,12 +87,14 @@ export async function validate(
   const withTests = <Result>(code: string, work: (run: Run) => Promise<Result>): Promise<Result> =>
     withCommitsTests(verifier, candidate, code, work);
 
+  context.onStep?.("running its tests with it");
   const standards = await withTests(commit, (run) => findStandards(choices, run));
   if (!(standards instanceof Map)) {
     return { kind: "unfit", reason: "its tests do not pass with it", log: standards };
   }
 
   const judge: Judge["judge"] = (code) => withTests(code, (run) => holdTo(standards, run));
+  context.onStep?.("running its tests without it");
   const before = await judge(parent);
   if (before.failing.length === 0) {
     const stillFailing = [...standards.values()].find(([it]) => it.record.status !== "passed");
@@ -97,7 +105,9 @@ export async function validate(
   }
 
   const needsNewNames = before.runs.some(lacksCode);
-  return { kind: "valid", judge: { failingBefore: before.failing, needsNewNames, judge } };
+  const ownRelease = await findOwnRelease(verifier, parent);
+  const failingBefore = before.failing;
+  return { kind: "valid", judge: { failingBefore, needsNewNames, ownRelease, judge } };
 }
 
 /** Lists of commands, the best first. Any test may read a fixture, so those call for all of them. */

@@ -1,7 +1,7 @@
 // Finds tasks, and asks no model.
 import { lines, listSome } from "../core/words.js";
 import { examine, type Survey, titleOf, type ValidTask } from "./examine.js";
-import { commitLine, entryLine, NEW_NAMES } from "./report.js";
+import { commitLine, entryLine, NEW_NAMES, ownReleaseWords } from "./report.js";
 import type { SetAside } from "./results.js";
 import type { TaskFile } from "./task-file.js";
 import { walk } from "./walk.js";
@@ -45,5 +45,6 @@ function noteOn({ judge }: ValidTask): string {
   return lines(
     `Failing without the commit: ${listSome(judge.failingBefore, 5)}`,
     judge.needsNewNames && NEW_NAMES,
+    judge.ownRelease && ownReleaseWords(judge.ownRelease),
   );
 }

@@ -24,6 +24,10 @@ const NOTHING_SPENT: Spending = {
 export const NEW_NAMES =
   "Its tests do not load without it, so the text must give the names that they use.";
 
+export function ownReleaseWords(folder: string): string {
+  return `Set-up installs a release of the project itself, which may hold the fix: ${folder}`;
+}
+
 export interface Totals {
   tasks: number;
   solved: number;
@@ -60,6 +64,9 @@ export function resultsReport({ tasks, notJudged, passedOver }: Results): string
     shortTitle(it.title),
   ]);
   const stops = tasks.flatMap((it) => (it.stopped ? `${shortSha(it.commit)} ${it.stopped}` : []));
+  const leaks = tasks.flatMap(({ commit, ownRelease }) =>
+    ownRelease ? `${shortSha(commit)} ${ownReleaseWords(ownRelease)}` : [],
+  );
 
   const report = paragraphs(
     tasks.length > 0 &&
@@ -67,6 +74,7 @@ export function resultsReport({ tasks, notJudged, passedOver }: Results): string
         columns([["COMMIT", "SOLVED", "FORGE SAID", ...SPENDING_HEADINGS, "TASK"], ...rows]),
         tasks.some((it) => it.needsNewNames) && `* ${NEW_NAMES}`,
       ),
+    titledList("Results that may flatter Forge:", leaks),
     titledList("Runs that ended early:", stops),
     titledList("Not judged, and tried again by the same command:", notJudged.map(reasonLine)),
     tasks.length === 0

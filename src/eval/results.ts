@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { UserError } from "../core/errors.js";
 import { spendingSchema } from "../core/outcome.js";
+import { shortSha } from "../core/words.js";
 import { parseJsonFile } from "./json-file.js";
 
 const VERSION = 1;
@@ -25,6 +26,8 @@ const taskResultSchema = aboutSchema.extend({
   failingAfter: z.array(z.string()),
   /** The tests do not load on the parent, so a fix must use the very names that they use. */
   needsNewNames: z.boolean(),
+  /** A folder in which set-up installed a release of the project itself. */
+  ownRelease: z.string().optional(),
   /** How many lessons were old enough for this task. */
   lessons: z.number().optional(),
   /** Sub-agents' steps and tokens included. */
@@ -104,7 +107,7 @@ export function resumeFrom(
     ),
     ...texts
       .filter(({ commit, text }) => done.has(commit) && done.get(commit) !== digestOf(text))
-      .map(({ commit }) => `the text of ${commit.slice(0, 7)} has changed`),
+      .map(({ commit }) => `the text of ${shortSha(commit)} has changed`),
   ];
   if (differences.length === 0) return earlier;
 

@@ -189,6 +189,17 @@ sandboxTest("the model finds nothing of the future, in git, on disk or in a cach
   expect(JSON.stringify(messages)).not.toMatch(/add\.test\.js|Only the future/);
 });
 
+test("a set-up that installs a release of the project itself is reported", async () => {
+  const files = {
+    ".gitignore": "node_modules\n",
+    "package.json": '{ "name": "sums", "devDependencies": { "linter": "1" } }',
+  };
+  const config = "setup: mkdir -p node_modules/linter/node_modules/sums";
+  const { evaluate } = await setUp([giveUp], project(files, config));
+
+  expect((await evaluate()).stdout).toMatch(/may hold the fix: node_modules\/linter\/.*\/sums\n/);
+});
+
 test("mining asks no model, says why it passes commits over, and its file can be edited", async () => {
   const { home, repository, real, model, read, forge, evaluate } = await setUp(fix);
   const change = (source, testFile, message) =>
@@ -278,7 +289,7 @@ test("Ctrl-C loses only the task in hand, and a resume needs the same model", as
   child.kill("SIGINT");
 
   expect((await closed)[0]).toBe(1);
-  expect(await errors).toContain("The same command goes on from here.");
+  expect(await errors).toMatch(/Stopping.*The same command goes on from here/s);
   expect(readdirSync(env.FORGE_DATA_DIR)).toEqual([]);
   const saved = read("a.json");
   expect(JSON.parse(saved)).toMatchObject({ tasks: [{ commit: later }], notJudged: [] });

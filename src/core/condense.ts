@@ -25,7 +25,10 @@ export function condenseTestOutput(output: string): string {
   }
 
   for (const line of output.split("\n")) {
-    if (PASSING.test(line) || (run.length > 0 && SCAFFOLD.test(line))) {
+    // Go announces all of a test's subtests before it reports on any.
+    const mayJoin = run.length > 0 || line.startsWith("=== RUN ");
+
+    if (PASSING.test(line) || (mayJoin && SCAFFOLD.test(line))) {
       run.push(line);
     } else {
       endRun();

@@ -95,16 +95,24 @@ export function readVerdict(
     return checked?.ok ? checked.forbid : undefined;
   };
 
+  const sameAs = (lesson: Lesson): Verdict => ({
+    verdict: "same",
+    lesson,
+    forbid: lesson.forbid ? undefined : proven(lesson.paths),
+  });
+
   const named = "id" in answer ? nearest.find(({ id }) => id === answer.id) : undefined;
-  if (answer.verdict === "same") {
-    const gained = named && !named.forbid ? proven(named.paths) : undefined;
-    return named && { verdict: "same", lesson: named, forbid: gained };
-  }
+  if (answer.verdict === "same") return named && sameAs(named);
   if (answer.verdict === "replaces" && !named) return undefined;
 
   const { text, kind, paths } = answer;
   const drafted = draftLesson({ text, kind: kind ?? "", paths: paths ?? [], author, url }, redact);
   if (!drafted.ok) return undefined;
+
+  const twin = nearest.find(
+    (it) => it.text === drafted.draft.text && it.paths.join() === drafted.draft.paths.join(),
+  );
+  if (twin && !named) return sameAs(twin);
 
   const draft = { ...drafted.draft, forbid: proven(drafted.draft.paths) };
   return { verdict: "new", draft, replaces: named };

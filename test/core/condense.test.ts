@@ -13,6 +13,15 @@ test("a failure in the middle of many passing tests is all that is left", () => 
   );
 });
 
+test("Go's announcements of subtests that pass are folded with them", () => {
+  const each = (start) => Array.from({ length: 90 }, (_, n) => `${start} FuzzParse/seed#${n}`);
+  const output = ["--- FAIL: TestV6", ...each("=== RUN  "), ...each("    --- PASS:"), "FAIL"];
+
+  expect(condenseTestOutput(output.join("\n"))).toBe(
+    "--- FAIL: TestV6\n[90 lines about passing tests]\nFAIL",
+  );
+});
+
 test("short output, and output that is not about tests, stay as they are", () => {
   const listing = "some/file.js\n\n".repeat(500);
 

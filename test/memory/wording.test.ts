@@ -111,6 +111,13 @@ describe("the learning call's answer", () => {
     });
   });
 
+  test("does not add a lesson that is there word for word", () => {
+    expect(read({ verdict: "new", text: lesson.text, paths: lesson.paths })).toMatchObject({
+      verdict: "same",
+      lesson,
+    });
+  });
+
   test.each([
     "Sure!",
     { verdict: "maybe" },

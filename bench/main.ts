@@ -11,6 +11,9 @@ import { RESULTS_FILE, type Result, table } from "./support/results.js";
 import { scratchDir } from "./support/scratch.js";
 
 const BENCH = fileURLToPath(new URL(".", import.meta.url));
+/** It needs a model, which may cost money. */
+const ONLY_BY_NAME = "real-model";
+
 const entryOf = (name: string): string => join(BENCH, name, "main.ts");
 
 function run(name: string): Result[] {
@@ -43,7 +46,9 @@ if (unknown !== undefined) {
 }
 
 buildProduct();
-const results = (named.length > 0 ? named : known).flatMap(run);
+const results = (named.length > 0 ? named : known.filter((name) => name !== ONLY_BY_NAME)).flatMap(
+  run,
+);
 
 console.log(`\n## Results\n\n${table(results)}\n\n${machineLine()}`);
 if (results.some(({ met }) => met === false)) process.exitCode = 1;

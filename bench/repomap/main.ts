@@ -49,12 +49,11 @@ const results: Result[] = [];
 for (const size of values.files.split(",").map(Number)) {
   const dir = scratchDir();
   const { commit, bytes } = await buildCorpus(dir, samples, size);
-  const source = sourceAt(dir);
   const mapper = createMapper({ onError: console.error });
 
   for (const state of ["cold", "warm"]) {
     const result = await timed(`Map of ${size} files, ${megabytes(bytes)}, ${state}`, async () => {
-      const map = await mapper.map(source, { tree: commit, commit });
+      const map = await mapper.map(sourceAt(dir), { tree: commit, commit });
       if (map.unread > 0) throw new Error(`${map.unread} files could not be read.`);
       renderRanking(map, QUERY, 1000);
     });

@@ -9,6 +9,8 @@ const SETTINGS = [
   // The default, fdatasync, does nothing in PGlite's runtime.
   "wal_sync_method=fsync",
   "max_wal_size=128MB",
+  // The runtime fills them with zeros at the start, so all of the default 128 MB would be resident.
+  "shared_buffers=32MB",
   // A line of the log then begins with its severity, which quoted data cannot: it is indented.
   "log_line_prefix=",
 ];

@@ -1,5 +1,5 @@
 import { isTestPath } from "../changes/test-path.js";
-import type { MappedFile } from "./mapper.js";
+import type { MappedFile, RepoMap } from "./mapper.js";
 import { createResolver } from "./resolve.js";
 import { folderOf, nameOf, titleOf } from "./roles.js";
 
@@ -19,6 +19,11 @@ export interface Links {
   /** Nearest first: the file itself if it is a test, tests named after it, tests that import it. */
   testsOf(path: string): string[];
   entryPoints: ReadonlySet<string>;
+}
+
+export function linksOf(map: RepoMap): Links {
+  map.links ??= linkFiles(map.files);
+  return map.links;
 }
 
 export function linkFiles(files: readonly MappedFile[]): Links {

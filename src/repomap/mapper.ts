@@ -1,7 +1,10 @@
 import type { Worker } from "node:worker_threads";
 import { BoundedCache } from "../core/bounded-cache.js";
+import { detached } from "../core/truncate.js";
 import type { Facts, Format } from "./facts.js";
+import type { Links } from "./links.js";
 import { ParserPool } from "./pool.js";
+import type { Query } from "./query.js";
 import { formatOf, type Role, roleOf } from "./roles.js";
 import { countTerms, type Terms, wordsOf } from "./terms.js";
 
@@ -41,6 +44,10 @@ export interface RepoMap {
   past: PastCommit[];
   /** How many files are without facts only because time ran out or reading them failed. */
   unread: number;
+
+  // A map never changes, so `linksOf` and `rankFiles` keep here what they have worked out.
+  links?: Links;
+  lastRanking?: { query: Query; files: readonly MappedFile[] };
 }
 
 export interface Mapper {
@@ -69,6 +76,8 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
   const pool = new ParserPool(THREADS, startWorker);
   const known = new BoundedCache<Facts | undefined>(CACHE_BYTES);
   const pasts = new BoundedCache<PastCommit[]>(PAST_CACHE_BYTES);
+  /** Each run's last whole map, for as long as the run lasts. */
+  const latest = new WeakMap<MapSource, { tree: string; commit: string; map: RepoMap }>();
 
   async function readBatch(source: MapSource, files: Readable[]): Promise<void> {
     const ids = files.map(({ oid }) => oid);
@@ -135,6 +144,9 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
 
   return {
     async map(source, { tree, commit }, enough) {
+      const last = latest.get(source);
+      if (last?.tree === tree && last.commit === commit) return last.map;
+
       const [entries, past] = await Promise.all([source.listFiles(tree), pastOf(source, commit)]);
 
       const files = entries.map(({ path, type, oid }): MappedFile => {
@@ -144,7 +156,9 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
       });
       const readable = files.filter((file): file is Readable => file.format !== undefined);
 
-      return { files, past, unread: await read(source, readable, enough) };
+      const map = { files, past, unread: await read(source, readable, enough) };
+      if (map.unread === 0) latest.set(source, { tree, commit, map });
+      return map;
     },
   };
 }
@@ -152,11 +166,6 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
 /** Joined, because a concatenation would keep alive the whole listing that the id was cut from. */
 function keyOf({ format, oid }: Readable): string {
   return [format, oid].join(" ");
-}
-
-/** A copy that does not keep alive the text that it was cut from. */
-function detached(text: string): string {
-  return Buffer.from(text).toString();
 }
 
 /** An estimate, in bytes. */

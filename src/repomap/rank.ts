@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { MappedFile, RepoMap } from "./mapper.js";
 import type { Query } from "./query.js";
 import type { Role } from "./roles.js";
@@ -31,7 +32,14 @@ const HANDICAPS: Readonly<Record<Role, number>> = {
 };
 
 /** Every file, the likeliest to need changing first. */
-export function rankFiles(map: RepoMap, query: Query): MappedFile[] {
+export function rankFiles(map: RepoMap, query: Query): readonly MappedFile[] {
+  if (!map.lastRanking || !isDeepStrictEqual(map.lastRanking.query, query)) {
+    map.lastRanking = { query, files: rank(map, query) };
+  }
+  return map.lastRanking.files;
+}
+
+function rank(map: RepoMap, query: Query): MappedFile[] {
   const signals = signalsOf(map, query);
   const scoreOf = (index: number): number =>
     WEIGHTS.reduce((sum, [signal, weight]) => sum + weight * (signals[signal][index] ?? 0), 0);

@@ -2,7 +2,7 @@
 import { clip } from "../core/truncate.js";
 import { count, lines, listSome } from "../core/words.js";
 import { type Definition, definitionsOf } from "./facts.js";
-import { type Links, linkFiles } from "./links.js";
+import { type Links, linksOf } from "./links.js";
 import type { MappedFile, RepoMap } from "./mapper.js";
 import type { Query } from "./query.js";
 import { rankFiles } from "./rank.js";
@@ -16,7 +16,7 @@ const DEFINITIONS_SHOWN = 6;
 /** The files below `folder` ("" or ending in a slash), best first, in at most `tokens`. */
 export function renderRanking(map: RepoMap, query: Query, tokens: number, folder = ""): string {
   const room = tokens * CHARACTERS_PER_TOKEN;
-  const links = linkFiles(map.files);
+  const links = linksOf(map);
   const ranked = rankFiles(map, query).filter(({ path }) => path.startsWith(folder));
 
   let text = clip(summaryOf(ranked, map.unread, links), room / 2);
@@ -35,7 +35,7 @@ export function renderRanking(map: RepoMap, query: Query, tokens: number, folder
 
 /** One file's links and all of its definitions. */
 export function renderOutline(map: RepoMap, file: MappedFile): string {
-  const links = linkFiles(map.files);
+  const links = linksOf(map);
   const definitions = definitionsOf(file.facts);
 
   return lines(

@@ -7,14 +7,19 @@ export interface BoundedOutput {
 
 /** Keeps the first and the last megabyte of a stream, in memory that does not grow beyond them. */
 export function boundedOutput(): BoundedOutput {
-  const head = Buffer.allocUnsafe(KEPT_BYTES);
-  const ring = Buffer.allocUnsafe(KEPT_BYTES);
+  // Most commands say little, and each megabyte brings a full garbage collection nearer.
+  let head = Buffer.alloc(0);
+  let ring = Buffer.alloc(0);
   let headLength = 0;
   let afterHead = 0;
 
   function add(chunk: Buffer): void {
+    const needed = Math.min(headLength + chunk.length, KEPT_BYTES);
+    if (needed > head.length) head = Buffer.concat([head], Math.min(2 * needed, KEPT_BYTES));
+
     let offset = chunk.copy(head, headLength);
     headLength += offset;
+    if (offset < chunk.length && ring.length === 0) ring = Buffer.allocUnsafe(KEPT_BYTES);
 
     while (offset < chunk.length) {
       const copied = chunk.copy(ring, afterHead % KEPT_BYTES, offset);

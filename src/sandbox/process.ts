@@ -7,7 +7,7 @@ import { boundedOutput } from "./output.js";
 import type { CommandRequest, CommandResult } from "./sandbox.js";
 
 /** Without --norc, bash reads ~/.bashrc when its input is a socket, as Node's pipes are. */
-export const BASH = ["/bin/bash", "--norc", "-c"] as const;
+const BASH = ["/bin/bash", "--norc", "-c"] as const;
 
 /** The launched program may write what it likes here, for `ProcessResult.report`. */
 export const REPORT_FD = 4;

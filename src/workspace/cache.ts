@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import { listIfPresent, readIfPresent, removeDirectory } from "./disk.js";
+import { readOnly } from "./site.js";
 import { type Holder, transfer } from "./transfer.js";
 import type { CacheEntry } from "./workspace.js";
 
@@ -16,6 +17,11 @@ const LARGEST_SHARE = 0.4;
 export interface DependencyCache {
   /** False when there is no such entry or it could not be copied whole. */
   restore(entry: CacheEntry, to: Holder): Promise<boolean>;
+  /**
+   * The entry's very files, as hard links in `dir`, where they outlast its eviction. Nothing may
+   * write to them. Undefined when there is no such entry or it could not be linked whole.
+   */
+  borrow(entry: CacheEntry, dir: string): Promise<Holder | undefined>;
   /** Does nothing when the entry exists, is too large or cannot be copied. */
   save(entry: CacheEntry, from: Holder): Promise<void>;
 }
@@ -46,6 +52,24 @@ export function openCache(place: Place): DependencyCache {
 
       const { exitCode } = await transfer(sandbox, holderAt(path), to, entry.paths);
       return exitCode === 0 && existsSync(path);
+    },
+
+    async borrow(entry, target) {
+      const path = pathOf(entry);
+      if (sandbox.kind === "none" || !(await markUsed(path))) return undefined;
+
+      // On the host, since a link cannot cross mounts. It follows no symlink, and nothing else writes.
+      const { failed } = await execa("cp", ["-alP", "--", path, target], {
+        reject: false,
+        stdio: "ignore",
+      });
+      if (!failed && existsSync(path)) {
+        const { home, work } = holderAt(target);
+        return { home: readOnly(home), work: readOnly(work) };
+      }
+
+      await removeDirectory(target);
+      return undefined;
     },
 
     async save(entry, from) {

@@ -13,9 +13,9 @@ import { search } from "./search.js";
 import { createSite, readOnly, runScript, type Site } from "./site.js";
 import { takeSnapshot } from "./snapshot.js";
 import type { Tracking } from "./tracking.js";
-import { transfer } from "./transfer.js";
+import { type Holder, transfer } from "./transfer.js";
 import { listSubmodules, pathInTree, treeOf } from "./tree-files.js";
-import type { Checkout, Identity, RunOptions, Workspace } from "./workspace.js";
+import type { Checkout, Donor, Identity, RunOptions, Workspace } from "./workspace.js";
 
 interface Run {
   runDir: string;
@@ -35,6 +35,14 @@ interface CheckoutState {
   tracking: Tracking;
 }
 
+/** What a donor gives. */
+interface Supply {
+  holder: Holder;
+  /** Says which of the holder's files are tracked, and so are no dependencies. */
+  commit: string;
+  toolchains: readonly Toolchain[];
+}
+
 /** Writes the worktree's files directly, so that nothing a command configured there is read. */
 const MOVE_HEAD = `
 worktree=$REPOSITORY/worktrees/workspace
@@ -43,38 +51,56 @@ echo "$COMMIT" > "$worktree/HEAD"
 GIT_INDEX_FILE=$worktree/index git read-tree "$COMMIT"
 `;
 
-export function createCheckouts(run: Run): Workspace["checkout"] {
-  const states = new WeakMap<Checkout, CheckoutState>();
+export function createCheckouts(run: Run): Pick<Workspace, "checkout" | "cachedDonor"> {
+  const supplies = new WeakMap<Donor, () => Supply>();
 
-  function stateOf(donor: Checkout): CheckoutState {
-    const state = states.get(donor);
-    if (!state)
-      throw new Error("Dependencies can come only from a checkout of the same workspace.");
-    return state;
+  function supplyOf(donor: Donor): Supply {
+    const supply = supplies.get(donor);
+    if (!supply) throw new Error("Dependencies can come only from a donor of the same workspace.");
+    return supply();
   }
 
-  return async (commit, options) => {
-    const donor = options?.dependenciesFrom && stateOf(options.dependenciesFrom);
-    const toolchains = options?.toolchains ?? donor?.toolchains ?? [];
+  return {
+    async checkout(commit, options) {
+      const donor = options?.dependenciesFrom && supplyOf(options.dependenciesFrom);
+      const toolchains = options?.toolchains ?? donor?.toolchains ?? [];
 
-    const state = { ...(await createState(run, commit, donor)), toolchains };
-    const checkout = checkoutOf(run, state, stateOf);
-    states.set(checkout, state);
-    return checkout;
+      const state = { ...(await createState(run, commit, donor)), toolchains };
+      const checkout = checkoutOf(run, state, supplyOf);
+      supplies.set(checkout, () => ({
+        holder: state.site,
+        commit: state.tracking.head,
+        toolchains,
+      }));
+      return checkout;
+    },
+
+    async cachedDonor(commit, entry, toolchains) {
+      const dir = newDirectory(run);
+      const holder = await run.cache.borrow(entry, dir);
+      if (!holder) return undefined;
+
+      const donor = { dispose: () => removeDirectory(dir) };
+      supplies.set(donor, () => ({ holder, commit, toolchains }));
+      return donor;
+    },
   };
+}
+
+/** Short, because without a sandbox it is part of the paths of sockets in the temporary directory. */
+function newDirectory({ runDir }: Run): string {
+  return join(runDir, randomBytes(4).toString("hex"));
 }
 
 async function createState(
   run: Run,
   commit: string,
-  donor: CheckoutState | undefined,
+  donor: Supply | undefined,
 ): Promise<Omit<CheckoutState, "toolchains">> {
   const tree = await treeOf(run.repository, commit);
   const submodules = await listSubmodules(run.repository, tree);
 
-  // Short, because without a sandbox it is part of the paths of sockets in the temporary directory.
-  const dir = join(run.runDir, randomBytes(4).toString("hex"));
-  const site = await createSite(run.sandbox, dir, {
+  const site = await createSite(run.sandbox, newDirectory(run), {
     history: join(run.repository.dir, "objects"),
     mirror: run.mirror.objectsDir,
   });
@@ -84,19 +110,29 @@ async function createState(
     identity: run.identity,
     origin: run.origin(),
     shallowCommits: await run.mirror.shallowCommits(),
-    donor: donor && { site: donor.site, commit: donor.tracking.head },
+    donor,
   });
-  return { site, tracking: { head: commit, previous: tree, current: tree, submodules } };
+  return {
+    site,
+    tracking: { head: commit, previous: tree, current: tree, submodules, indexed: true },
+  };
 }
 
 function checkoutOf(
   { repository: history, cache }: Run,
   state: CheckoutState,
-  stateOf: (donor: Checkout) => CheckoutState,
+  supplyOf: (donor: Donor) => Supply,
 ): Checkout {
   const { site } = state;
   const files = confineFiles(site.work.source, { aliases: [site.sandbox.locate(site.work)] });
   const inTurn = createQueue();
+
+  /** For a script that may change the index, and may not get to its end. */
+  function lendTracking(): Tracking {
+    const { tracking } = state;
+    state.tracking = { ...tracking, indexed: false };
+    return tracking;
+  }
 
   return {
     files,
@@ -106,9 +142,10 @@ function checkoutOf(
 
     snapshot: (paths) =>
       inTurn(async () => {
-        const snapshot = await takeSnapshot(site, history, state.tracking, scopeOf(paths));
+        const snapshot = await takeSnapshot(site, history, lendTracking(), scopeOf(paths));
         if (snapshot.ok) {
-          state.tracking = { ...state.tracking, previous: snapshot.tree, current: snapshot.tree };
+          const { tree } = snapshot;
+          state.tracking = { ...state.tracking, previous: tree, current: tree, indexed: true };
         }
         return snapshot;
       }),
@@ -116,7 +153,7 @@ function checkoutOf(
     restore: (tree, paths) =>
       inTurn(async () => {
         if (paths?.length === 0) return;
-        state.tracking = await restoreFiles(site, history, state.tracking, tree, scopeOf(paths));
+        state.tracking = await restoreFiles(site, history, lendTracking(), tree, scopeOf(paths));
       }),
 
     moveHead: (commit) =>
@@ -130,7 +167,7 @@ function checkoutOf(
     takeDependencies: (donor, paths) =>
       inTurn(async () => {
         await addDependencies(site, paths);
-        return transfer(site.sandbox, stateOf(donor).site, site, paths);
+        return transfer(site.sandbox, supplyOf(donor).holder, site, paths);
       }),
 
     saveToCache: (entry) => cache.save(entry, site),

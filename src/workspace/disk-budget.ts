@@ -2,8 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rename, stat, statfs } from "node:fs/promises";
 import { join } from "node:path";
 import { execa } from "execa";
-import { codeOf } from "../core/errors.js";
-import { listIfPresent, readIfPresent, removeDirectory } from "./disk.js";
+import { ignoreMissing, listIfPresent, readIfPresent, removeDirectory } from "./disk.js";
 import { dropPins } from "./mirror.js";
 
 /** A mirror has no pin until a run's first fetch ends, which can take half an hour. */
@@ -101,9 +100,4 @@ async function lastUse(dir: string): Promise<number> {
 async function sizeOf(dir: string): Promise<number> {
   const { stdout } = await execa("du", ["-sk", dir], { reject: false, stderr: "ignore" });
   return (Number.parseInt(stdout, 10) || 0) * 1024;
-}
-
-function ignoreMissing(error: unknown): undefined {
-  if (codeOf(error) !== "ENOENT") throw error;
-  return undefined;
 }

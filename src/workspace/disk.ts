@@ -42,7 +42,7 @@ export async function listIfPresent(dir: string): Promise<string[]> {
   return (await readdir(dir).catch(ignoreMissing)) ?? [];
 }
 
-function ignoreMissing(error: unknown): undefined {
+export function ignoreMissing(error: unknown): undefined {
   if (codeOf(error) !== "ENOENT") throw error;
   return undefined;
 }

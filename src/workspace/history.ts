@@ -4,13 +4,18 @@ import { ensureBareRepository } from "./disk.js";
 import { gitBytes, objectId, type Repository, splitFields } from "./host-git.js";
 import { inspect } from "./inspect.js";
 import { push } from "./push.js";
-import { applicableDiff, changes, readableDiff } from "./tree-diff.js";
+import { applicableDiff, changes, rawChanges, readableDiff } from "./tree-diff.js";
 import { commit, merge, mergeBase, pick, replay } from "./tree-edit.js";
 import { listFiles, readFile, treeOf } from "./tree-files.js";
 import type { History, Identity } from "./workspace.js";
 
 const REMEMBERED_BYTES = 16 * 2 ** 20;
+const REMEMBERED_ENTRIES = 50_000;
 export const MAX_PACK_BYTES = 512 * 2 ** 20;
+
+/** As in git's own transfers. Every command opens every pack, so one for each step would add up. */
+const UNPACK_BELOW_OBJECTS = 100;
+const OBJECT_COUNT_OFFSET = 8;
 
 export async function createHistoryRepository(
   dir: string,
@@ -22,6 +27,7 @@ export async function createHistoryRepository(
   return {
     dir,
     answers: new BoundedCache(REMEMBERED_BYTES),
+    listings: new BoundedCache(REMEMBERED_ENTRIES),
     env: {
       // Not in an alternates file: sandboxed git would follow that to a path which it cannot see.
       // The quotes let the path hold a colon.
@@ -44,6 +50,8 @@ export function historyOf(repository: Repository): Omit<History, "identity"> {
     subjects: (id, count) => subjects(repository, id, count),
 
     changes: (from, to) => changes(repository, from, to),
+    changedPaths: async (from, to) =>
+      (await rawChanges(repository, from, to)).map(({ path }) => path),
     inspect: (from, to) => inspect(repository, from, to),
     diff: (from, to, options) =>
       options?.binary ? applicableDiff(repository, from, to) : readableDiff(repository, from, to),
@@ -82,6 +90,11 @@ async function exportPack(
 
 /** Refuses malformed objects, such as a tree with a `.git` entry, and links to missing ones. */
 export async function importPack(repository: Repository, pack: Buffer): Promise<void> {
-  const args = ["index-pack", "--strict", "--stdin", `--max-input-size=${MAX_PACK_BYTES}`];
+  const isSmall =
+    pack.length >= OBJECT_COUNT_OFFSET + 4 &&
+    pack.readUInt32BE(OBJECT_COUNT_OFFSET) < UNPACK_BELOW_OBJECTS;
+  const command = isSmall ? ["unpack-objects", "-q"] : ["index-pack", "--stdin"];
+
+  const args = [...command, "--strict", `--max-input-size=${MAX_PACK_BYTES}`];
   await gitBytes(repository, args, { input: pack });
 }

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import type { BoundedCache } from "../core/bounded-cache.js";
+import type { TreeEntry } from "./workspace.js";
 
 export type Environment = Readonly<Record<string, string>>;
 
@@ -32,6 +33,8 @@ export interface Repository {
   dir: string;
   env: Environment;
   answers?: BoundedCache<Buffer>;
+  /** By tree. */
+  listings?: BoundedCache<readonly TreeEntry[]>;
 }
 
 /** Those of the named variables that are set in Forge's own environment. */

@@ -67,7 +67,7 @@ async function open(
     history: { identity, ...historyOf(repository) },
     fetch: (remote, ref) => afterFetch(remote, mirror.fetch(remote, ref)),
     ensureCommit: async (remote, commit) => afterFetch(remote, mirror.ensureCommit(remote, commit)),
-    checkout: createCheckouts({
+    ...createCheckouts({
       runDir,
       sandbox,
       mirror,

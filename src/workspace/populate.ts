@@ -1,6 +1,6 @@
 import type { Mount } from "../sandbox/sandbox.js";
 import { requireSuccess, runScript, type Site } from "./site.js";
-import { donorView, RELOCATE_VIRTUALENV } from "./transfer.js";
+import { donorView, type Holder, RELOCATE_VIRTUALENV } from "./transfer.js";
 import type { Identity } from "./workspace.js";
 
 export interface Contents {
@@ -9,7 +9,7 @@ export interface Contents {
   shallowCommits: string;
   origin: string | undefined;
   /** The checkout to copy dependencies from, and the commit that says which files it tracks. */
-  donor: { site: Site; commit: string } | undefined;
+  donor: { holder: Holder; commit: string } | undefined;
 }
 
 /**
@@ -72,7 +72,7 @@ done
  * with "?" for a line break in a name.
  */
 const CHECK_OUT = `
-git read-tree --reset -u "$COMMIT"
+git -c checkout.workers=4 read-tree --reset -u "$COMMIT"
 cp -p "$GIT_DIR/index" "$REPOSITORY/worktrees/workspace/index"
 
 git ls-files -z --others --directory |
@@ -86,7 +86,7 @@ cp "$GIT_DIR/dependencies" "$REPOSITORY/info/exclude"
 export async function populate(site: Site, contents: Contents): Promise<void> {
   const { commit, identity, shallowCommits, donor } = contents;
   const locate = (mount: Mount): string => site.sandbox.locate(mount);
-  const copy = donor && donorView(site.sandbox, donor.site);
+  const copy = donor && donorView(site.sandbox, donor.holder);
 
   const result = await runScript(site, {
     script: [CREATE_REPOSITORIES, copy ? COPY_DEPENDENCIES : "", CHECK_OUT].join(""),

@@ -3,9 +3,7 @@ import { requireSuccess, runScript, type Site } from "./site.js";
 import { TRACKING_PRELUDE, type Tracking, trackingInputs } from "./tracking.js";
 import { rawChanges } from "./tree-diff.js";
 import { applyChanges } from "./tree-edit.js";
-import { listSubmodules, treeOf, within } from "./tree-files.js";
-
-const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+import { EMPTY_TREE, listSubmodules, treeOf, within } from "./tree-files.js";
 
 /** Makes the paths match `$WANTED`, a tree that holds nothing else, and the index `$TARGET`. */
 const RESTORE = `${TRACKING_PRELUDE}
@@ -14,7 +12,8 @@ cd "$GIT_WORK_TREE"
 
 find_in_files -type d ! -perm -700 -exec chmod u+rwx {} \\;
 find_blocking_pipes -exec rm -f {} +
-reset_index
+[ -n "$INDEXED" ] || reset_index
+list_returned_files
 track_returned_files
 
 # Git leaves alone the files that its index lacks, so a partial index makes a partial restore.
@@ -75,5 +74,5 @@ export async function restoreFiles(
   requireSuccess(result, "restore the files");
 
   const previous = everything ? target : tracking.previous;
-  return { head: tracking.head, previous, current: target, submodules };
+  return { head: tracking.head, previous, current: target, submodules, indexed: true };
 }

@@ -10,6 +10,8 @@ export interface Tracking {
   current: string;
   /** The submodules in `current`. */
   submodules: string[];
+  /** Whether the index holds `current`. A refused or interrupted call leaves it somewhere else. */
+  indexed: boolean;
 }
 
 /** The variables and the input that `TRACKING_PRELUDE` reads. */
@@ -19,16 +21,20 @@ export function trackingInputs(
   submodules: readonly string[],
 ): { env: Environment; input: string } {
   return {
-    env: { HEAD_COMMIT: tracking.head, PREVIOUS: tracking.previous, CURRENT: tracking.current },
+    env: {
+      HEAD_COMMIT: tracking.head,
+      PREVIOUS: tracking.previous,
+      CURRENT: tracking.current,
+      INDEXED: tracking.indexed ? "yes" : "",
+    },
     input: joinFields([...paths, "", ...submodules]),
   };
 }
 
-/** The start of the scripts that snapshot and restore. */
+/** The start of the scripts that snapshot and restore. Each call has a new, empty `TMPDIR`. */
 export const TRACKING_PRELUDE = `
-scratch=$GIT_DIR/scratch
-rm -rf "$scratch" "$GIT_DIR/index.lock"
-mkdir "$scratch"
+scratch=$TMPDIR
+if [ -z "$INDEXED" ]; then rm -f "$GIT_DIR/index.lock"; fi
 
 paths=() submodules=() excludes=() prunes=(-path ./.git)
 while IFS= read -r -d '' path && [ -n "$path" ]; do paths+=("$path"); done
@@ -50,18 +56,19 @@ find_blocking_pipes() {
     -o -name HEAD -o -name commondir -o -name packed-refs -o -path '*/refs/*' \\) "$@"
 }
 
-# A refused or interrupted call leaves the index somewhere else.
 reset_index() {
-  [ "$(git write-tree)" = "$CURRENT" ] || git read-tree --reset "$CURRENT"
+  git read-tree --reset "$CURRENT"
 }
 
 # A file of HEAD that was deleted and is back counts again, even when an ignore rule covers it.
-track_returned_files() {
+list_returned_files() {
   git diff-index --cached -z --diff-filter=D "$HEAD_COMMIT" -- "\${paths[@]}" |
     while IFS=': ' read -r -d '' _ mode _ oid _ && IFS= read -r -d '' path; do
       if [ -f "$path" ] || [ -L "$path" ]; then printf '%s %s\\t%s\\0' "$mode" "$oid" "$path"; fi
     done > "$scratch/returned"
+}
 
+track_returned_files() {
   if [ -s "$scratch/returned" ]; then git update-index -z --index-info < "$scratch/returned"; fi
 }
 `;

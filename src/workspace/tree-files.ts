@@ -4,6 +4,8 @@ import { join, posix } from "node:path";
 import { gitBytes, gitFact, objectId, type Repository, splitFields } from "./host-git.js";
 import type { TreeEntry } from "./workspace.js";
 
+export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+
 const MAX_READ_BYTES = 10 * 2 ** 20;
 
 export function typeOfMode(mode: string): TreeEntry["type"] {
@@ -13,13 +15,24 @@ export function typeOfMode(mode: string): TreeEntry["type"] {
 }
 
 export async function treeOf(repository: Repository, commit: string): Promise<string> {
+  if (repository.listings?.get(commit)) return commit;
+
   const tree = await gitFact(repository, ["rev-parse", "--verify", `${objectId(commit)}^{tree}`]);
   return tree.toString().trim();
 }
 
-export async function listFiles(repository: Repository, tree: string): Promise<TreeEntry[]> {
-  const output = await gitFact(repository, ["ls-tree", "-r", "-z", objectId(tree)]);
+/** The start of a run asks for one tree's files many times, by its id and by its commit's. */
+export async function listFiles(repository: Repository, commit: string): Promise<TreeEntry[]> {
+  const tree = await treeOf(repository, commit);
+  const known = repository.listings?.get(tree);
+  if (known) return [...known.value];
 
+  const entries = entriesOf(await gitFact(repository, ["ls-tree", "-r", "-z", tree]));
+  repository.listings?.set(tree, entries, entries.length + 1);
+  return [...entries];
+}
+
+function entriesOf(output: Buffer): TreeEntry[] {
   return splitFields(output.toString()).map((entry) => {
     const tab = entry.indexOf("\t");
     const [mode = "", , oid = ""] = entry.slice(0, tab).split(" ");

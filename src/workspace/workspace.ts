@@ -51,6 +51,8 @@ export interface History {
   recentCommits(commit: string, count: number): Promise<{ subject: string; paths: string[] }[]>;
 
   changes(from: string, to: string): Promise<FileChange[]>;
+  /** The paths of `changes`, at a third of the cost. */
+  changedPaths(from: string, to: string): Promise<string[]>;
   inspect(from: string, to: string): Promise<InspectedChange[]>;
   /** A unified diff. With `binary`, one that `git apply` takes. */
   diff(from: string, to: string, options?: { binary?: boolean }): Promise<string>;
@@ -103,8 +105,13 @@ export interface CacheEntry {
   paths: readonly string[];
 }
 
+/** What a checkout can copy its dependencies from: another checkout, or an entry of the cache. */
+export interface Donor {
+  dispose(): Promise<void>;
+}
+
 /** A working directory that the sandbox owns. Host git never opens it. */
-export interface Checkout {
+export interface Checkout extends Donor {
   readonly files: ConfinedFiles;
   /** Its folder, as commands see it. */
   readonly root: string;
@@ -129,13 +136,11 @@ export interface Checkout {
   moveHead(commit: string): Promise<void>;
 
   /** Replaces `HOME` and `paths` with the donor's. Snapshots leave those paths out from then on. */
-  takeDependencies(donor: Checkout, paths: readonly string[]): Promise<CommandResult>;
+  takeDependencies(donor: Donor, paths: readonly string[]): Promise<CommandResult>;
   /** Only for a checkout in which nothing but a trusted commit's set-up has run. */
   saveToCache(entry: CacheEntry): Promise<void>;
   /** After false, the checkout may hold a part of the entry, and set-up must run in full. */
   restoreFromCache(entry: CacheEntry): Promise<boolean>;
-
-  dispose(): Promise<void>;
 }
 
 /** Everything that one run has on disk. */
@@ -157,8 +162,17 @@ export interface Workspace {
    */
   checkout(
     commit: string,
-    options?: { dependenciesFrom?: Checkout; toolchains?: readonly Toolchain[] },
+    options?: { dependenciesFrom?: Donor; toolchains?: readonly Toolchain[] },
   ): Promise<Checkout>;
+  /**
+   * Stands in for a checkout of `commit` with the entry restored, where nothing needs to run in
+   * it. Undefined when the cache lacks the entry.
+   */
+  cachedDonor(
+    commit: string,
+    entry: CacheEntry,
+    toolchains: readonly Toolchain[],
+  ): Promise<Donor | undefined>;
   /** The operator's installations of a tool: the default one first, then the newest. */
   toolchains(tool: ToolName): Promise<Toolchain[]>;
 

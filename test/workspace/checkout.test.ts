@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandboxKind, sandboxTest } from "../support/machine.js";
 import {
@@ -124,4 +126,22 @@ test("restoring some paths touches no others, and the next snapshot reports it",
     elsewhere: "added",
   });
   await expect(checkout.restore(start, ["../x"])).rejects.toThrow("Not a path in a checkout");
+});
+
+sandboxTest("a cached donor gives private copies, also once its entry is gone", async () => {
+  const { checkout, workspace, history, start, dataDir } = await openCheckout({ "p/a": "1\n" });
+  const entry = { key: "key", paths: ["p/modules"] };
+  expect(await workspace.cachedDonor(start, entry, [])).toBeUndefined();
+
+  await sh(checkout, "mkdir p/modules; echo 1 | tee p/modules/x ~/tool; ln -s /usr p/modules/out");
+  await checkout.saveToCache(entry);
+  const dependenciesFrom = await workspace.cachedDonor(start, entry, []);
+
+  const first = await workspace.checkout(start, { dependenciesFrom });
+  await sh(first, "echo 2 | tee -a p/modules/x ~/tool; touch p/new");
+  expect(await changesSoFar({ history, start, checkout: first })).toEqual({ "p/new": "added" });
+
+  rmSync(join(dataDir, "cache"), { recursive: true });
+  const second = await workspace.checkout(start, { dependenciesFrom });
+  expect(await sh(second, "cat p/modules/x ~/tool; readlink p/modules/out")).toBe("1\n1\n/usr");
 });

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { commitFiles, git } from "../support/git.js";
+import { commitFiles, git, writeFiles } from "../support/git.js";
 import { ODD_PATHS, openProject, statuses } from "./fixture.js";
 
 /** Commits `files` at the origin, on top of `parent` if given, and fetches the commit. */
@@ -143,12 +143,15 @@ test("merging and replaying combine changes, and report conflicts with markers",
   expect(await history.mergeBase(top, await history.commit(top, [], "Apart"))).toBeUndefined();
 });
 
-test("a pack whose tree has a .git entry is refused", async () => {
+test.each([0, 100])("a pack with a .git entry and %i more objects is refused", async (more) => {
   const { origin, history } = await openProject({ a: "1" });
   const feed = (input, ...args) => execFileSync("git", args, { cwd: origin, input });
   const tree = feed(`100644 blob ${git(origin, "rev-parse", "HEAD:a")}\t.git\n`, "mktree");
 
-  await expect(history.importPack(feed(tree, "pack-objects", "-q", "--stdout"))).rejects.toThrow(
-    "hasDotgit",
-  );
+  const names = Array.from({ length: more }, (_, at) => `file${at}`);
+  writeFiles(origin, Object.fromEntries(names.map((name) => [name, name])));
+  const blobs = feed("", "hash-object", "-w", ...names);
+
+  const pack = feed(`${tree}${blobs}`, "pack-objects", "-q", "--stdout");
+  await expect(history.importPack(pack)).rejects.toThrow("hasDotgit");
 });

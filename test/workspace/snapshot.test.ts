@@ -210,3 +210,23 @@ test("after a refusal is mended, the snapshot has all the changes since the last
   await project.checkout.restore(project.start, ["huge"]);
   expect(await changesSoFar(project)).toEqual({ a: "deleted", b: "modified" });
 });
+
+test.each([...new Set([sandboxKind, "none"])])(
+  "a named pipe above the one path of a snapshot is refused, not waited on (sandbox: %s)",
+  async (kind) => {
+    const { checkout } = await openCheckout({ "a/b/c": "1\n" }, { kind });
+    await sh(checkout, "mkfifo a/.gitignore; touch a/b/new");
+
+    expect((await checkout.snapshot(["a/b/new"])).message).toContain('"a/.gitignore"');
+  },
+);
+
+test("a tracked file over the size limit may be touched, but not changed", async () => {
+  const project = await openCheckout({ huge: Buffer.alloc(51 * 2 ** 20), a: "1\n" });
+
+  await sh(project.checkout, "touch -t 200101010000 huge; echo 2 > a");
+  expect(await changesSoFar(project)).toEqual({ a: "modified" });
+
+  await sh(project.checkout, "echo more >> huge");
+  expect((await project.checkout.snapshot()).message).toContain('"huge" (52 MB)');
+});

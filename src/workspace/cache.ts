@@ -59,11 +59,13 @@ export function openCache(place: Place): DependencyCache {
       if (sandbox.kind === "none" || !(await markUsed(path))) return undefined;
 
       // On the host, since a link cannot cross mounts. It follows no symlink, and nothing else writes.
-      const { failed } = await execa("cp", ["-alP", "--", path, target], {
-        reject: false,
-        stdio: "ignore",
-      });
-      if (!failed && existsSync(path)) {
+      await mkdir(target);
+      const linked = await Promise.all(
+        Object.values(holderAt(path)).map(({ source }) =>
+          succeeds(execa("cp", ["-alP", "--", source, target], { stdio: "ignore" })),
+        ),
+      );
+      if (!linked.includes(false) && existsSync(path)) {
         const { home, work } = holderAt(target);
         return { home: readOnly(home), work: readOnly(work) };
       }

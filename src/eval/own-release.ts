@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { isLockfile } from "../changes/file-kinds.js";
 import { observe } from "../verify/command.js";
 import { quote } from "../verify/detect/package.js";
-import { ecosystemOf, isLockfile } from "../verify/environment/manifests.js";
+import { ecosystemOf } from "../verify/environment/manifests.js";
 import { parseManifest } from "../verify/manifest.js";
 import type { Verifier } from "../verify/proof/bench.js";
 

@@ -1,4 +1,4 @@
-import { DrizzleQueryError } from "drizzle-orm";
+import { DrizzleQueryError, type SQLWrapper } from "drizzle-orm";
 import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
 import type { ConstructorOptions } from "pg-boss";
 
@@ -8,6 +8,9 @@ interface QueryResultKind extends PgQueryResultHKT {
 
 /** The database or an open transaction, on PostgreSQL or PGlite alike. */
 export type Db = PgDatabase<QueryResultKind>;
+
+/** A statement that runs when it is awaited, or that can become a part of another. */
+export type Write = SQLWrapper & PromiseLike<unknown>;
 
 export interface Database {
   db: Db;

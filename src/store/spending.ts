@@ -1,6 +1,6 @@
 import { and, eq, gte, sql, sum } from "drizzle-orm";
 import type { RunEvent } from "../core/events.js";
-import type { Db } from "./db.js";
+import type { Db, Write } from "./db.js";
 import { learningCalls } from "./lessons-schema.js";
 import { dailySpending } from "./upkeep-tables.js";
 
@@ -8,19 +8,19 @@ import { dailySpending } from "./upkeep-tables.js";
 const TODAY = sql`(now() at time zone 'UTC')::date`;
 const MIDNIGHT = sql`date_trunc('day', now(), 'UTC')`;
 
-/** Belongs in the transaction that stores the events, so that each reply counts exactly once. */
-export async function countSpending(
+/** Belongs in the statement that stores the events, so that each reply counts exactly once. */
+export function countSpending(
   tx: Db,
   installationId: string,
   events: readonly RunEvent[],
-): Promise<void> {
+): Write | undefined {
   const usd = events.reduce(
     (total, event) => total + (event.type === "model_replied" ? (event.reply.costUsd ?? 0) : 0),
     0,
   );
-  if (usd === 0) return;
+  if (usd === 0) return undefined;
 
-  await tx
+  return tx
     .insert(dailySpending)
     .values({ installationId, day: TODAY, usd })
     .onConflictDoUpdate({

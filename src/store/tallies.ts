@@ -3,7 +3,7 @@ import { type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import type { RunEvent } from "../core/events.js";
 import type { ModelReply } from "../core/model.js";
-import type { Db } from "./db.js";
+import type { Db, Write } from "./db.js";
 import type { Run } from "./runs.js";
 import { counters, dailyResults, pullOutcomes, runTotals } from "./tally-tables.js";
 
@@ -12,18 +12,20 @@ export type Counter = typeof counters.$inferSelect;
 /** The upper bounds, in seconds, by which tool calls are counted. */
 export const TOOL_SECONDS = [0.01, 0.05, 0.25, 1, 5, 30, 120, 600, Number.POSITIVE_INFINITY];
 
-export async function tallyEvents(tx: Db, run: Run, events: readonly RunEvent[]): Promise<void> {
+export function tallyEvents(tx: Db, run: Run, events: readonly RunEvent[]): Write[] {
   const replies = events.flatMap((event) => (event.type === "model_replied" ? event.reply : []));
   const usd = sumOf(replies, (reply) => reply.costUsd ?? 0);
   const begun = events.some(({ type, agent }) => type === "run_started" && agent === "main");
 
-  if (replies.length > 0) await addToRun(tx, run.id, replies, usd);
-  if (usd > 0 || begun) await addToDay(tx, run, usd, begun);
-  await addToCounters(tx, events.flatMap(countersOf));
+  return [
+    replies.length > 0 ? addToRun(tx, run.id, replies, usd) : undefined,
+    usd > 0 || begun ? addToDay(tx, run, usd, begun) : undefined,
+    addToCounters(tx, events.flatMap(countersOf)),
+  ].filter((write) => write !== undefined);
 }
 
-export function tallyResult(tx: Db, result: string): Promise<void> {
-  return addToCounters(tx, [{ name: "runs", label: result, value: 1 }]);
+export async function tallyResult(tx: Db, result: string): Promise<void> {
+  await addToCounters(tx, [{ name: "runs", label: result, value: 1 }]);
 }
 
 /** Safe to repeat. A pull request that is reopened counts by how it was last closed. */
@@ -42,12 +44,12 @@ export async function tallyClosedPull(
     });
 }
 
-async function addToRun(tx: Db, runId: string, replies: ModelReply[], usd: number): Promise<void> {
+function addToRun(tx: Db, runId: string, replies: ModelReply[], usd: number): Write {
   const steps = replies.length;
   const unpricedSteps = replies.filter(({ costUsd }) => costUsd === undefined).length;
   const tokens = sumOf(replies, ({ usage }) => usage.inputTokens + usage.outputTokens);
 
-  await tx
+  return tx
     .insert(runTotals)
     .values({ runId, steps, unpricedSteps, tokens, usd })
     .onConflictDoUpdate({
@@ -61,8 +63,8 @@ async function addToRun(tx: Db, runId: string, replies: ModelReply[], usd: numbe
     });
 }
 
-async function addToDay(tx: Db, run: Run, usd: number, begun: boolean): Promise<void> {
-  await tx
+function addToDay(tx: Db, run: Run, usd: number, begun: boolean): Write {
+  return tx
     .insert(dailyResults)
     .values({
       repositoryId: run.repositoryId,
@@ -105,18 +107,18 @@ function countersOf(event: RunEvent): Counter[] {
   ];
 }
 
-async function addToCounters(tx: Db, increments: Counter[]): Promise<void> {
+function addToCounters(tx: Db, increments: Counter[]): Write | undefined {
   const sums = new Map<string, Counter>();
   for (const increment of increments.filter(({ value }) => value > 0)) {
     const key = `${increment.name} ${increment.label}`;
     sums.set(key, { ...increment, value: increment.value + (sums.get(key)?.value ?? 0) });
   }
-  if (sums.size === 0) return;
+  if (sums.size === 0) return undefined;
 
   // All workers lock the rows in one order, so that none can deadlock another.
   const rows = [...sums.keys()].sort().flatMap((key) => sums.get(key) ?? []);
 
-  await tx
+  return tx
     .insert(counters)
     .values(rows)
     .onConflictDoUpdate({

@@ -10,6 +10,7 @@ import { migrate } from "../../src/store/migrate.js";
 import * as pulls from "../../src/store/pull-requests.js";
 import * as runs from "../../src/store/runs.js";
 import * as schema from "../../src/store/schema.js";
+import { spentToday } from "../../src/store/spending.js";
 import { createPostgresDatabase, postgresTest } from "../support/database.js";
 import { bothDatabases, eventually, newRun, openTestStore, runFields } from "./stores.js";
 
@@ -210,6 +211,22 @@ describe("the event log", () => {
       expect(await current.readAttachment("pack")).toBeUndefined();
     },
   );
+
+  testOnBoth("an attempt that loses its run midway adds no event and no cost", async (store) => {
+    const { id, installationId } = await newRun(store);
+    const usage = { inputTokens: 1, outputTokens: 1, cachedTokens: 0 };
+    const reply = { usage, costUsd: 2, text: "", calls: [], cutOff: false };
+    const replied = { type: "model_replied", reply, durationMs: 5 };
+    const before = await spentToday(store.db, installationId);
+
+    const [log, twin] = [openEventLog(store, id, 0), openEventLog(store, id, 0)];
+    for (const handle of [log, twin, log]) await handle.append([replied]);
+    await runs.claimRun(store.db, id);
+    await expect(log.append([replied])).rejects.toThrow(SupersededError);
+
+    expect((await log.read()).map((event) => event.seq)).toEqual([1, 2, 3]);
+    expect(await spentToday(store.db, installationId)).toBe(before + 6);
+  });
 
   testOnBoth(
     "an attachment keeps its bytes, and a new one of its name replaces it",

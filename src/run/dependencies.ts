@@ -14,8 +14,8 @@ export async function updateDependencies(
 ): Promise<string | undefined> {
   if (before === after || session.project.packages.length === 0) return undefined;
 
-  const changes = await session.workspace.history.changes(before, after);
-  if (!changes.some(({ path }) => ecosystemOf(path))) return undefined;
+  const paths = await session.workspace.history.changedPaths(before, after);
+  if (!paths.some(ecosystemOf)) return undefined;
 
   const deadline = AbortSignal.timeout(TIMEOUT_MS);
   const context = { ...session, signal: AbortSignal.any([session.signal, deadline]) };

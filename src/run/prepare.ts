@@ -43,7 +43,8 @@ async function restoreCheckout(session: WorkingSession): Promise<void> {
   const { recorder, checkout, project } = session;
   const { state } = recorder;
 
-  await checkout.restore(state.tree);
+  const isNew = state.tree === (await session.workspace.history.treeOf(state.start.commit));
+  if (!isNew) await checkout.restore(state.tree);
   if (await followManifests(session, checkout, state.tree)) await checkout.restore(state.tree);
   if (state.commits.length > 0) await checkout.moveHead(headOf(state).sha);
   if (project.build.length === 0) return;

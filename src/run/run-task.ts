@@ -9,7 +9,7 @@ import { outline } from "../tools/list-files.js";
 import { verifyHead } from "../verify/verify.js";
 import { refuseToFinish } from "./attempts.js";
 import { openingLessons } from "./capabilities/memory.js";
-import { openingMap } from "./capabilities/repo-map.js";
+import { openingMap, whileMapping } from "./capabilities/repo-map.js";
 import {
   type Closing,
   outcomeOf,
@@ -74,7 +74,7 @@ async function endingWithoutWork(session: Session): Promise<Ending | undefined> 
 }
 
 async function work(session: Session): Promise<Ending> {
-  const prepared = await prepare(session);
+  const prepared = await whileMapping(session, () => prepare(session));
   if (prepared.ok) await session.beforeAgent?.(prepared.working);
 
   const ending = prepared.ok ? await driveAgent(prepared.working) : prepared.ending;

@@ -10,7 +10,7 @@ import { decodeText } from "../core/text-file.js";
 import type { Mapper } from "../repomap/mapper.js";
 import { beforeForge } from "../verify/before-forge.js";
 import { findProject, type Project } from "../verify/project.js";
-import type { Checkout, History, TreeEntry, Workspace } from "../workspace/workspace.js";
+import type { Checkout, Donor, History, TreeEntry, Workspace } from "../workspace/workspace.js";
 
 const SUBJECTS_READ = 30;
 
@@ -47,7 +47,7 @@ export interface Session extends RunContext {
 
 /** A session whose set-up has succeeded. */
 export interface WorkingSession extends Session {
-  pristine: Checkout;
+  pristine: Donor;
   /** The agent's. */
   checkout: Checkout;
 }

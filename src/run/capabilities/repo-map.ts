@@ -2,7 +2,7 @@ import { normalisePath } from "../../changes/paths.js";
 import { messageOf } from "../../core/errors.js";
 import type { Task } from "../../core/task.js";
 import { lines } from "../../core/words.js";
-import { linkFiles } from "../../repomap/links.js";
+import { linksOf } from "../../repomap/links.js";
 import type { RepoMap } from "../../repomap/mapper.js";
 import { parseQuery, type Query } from "../../repomap/query.js";
 import { rankFiles } from "../../repomap/rank.js";
@@ -27,6 +27,18 @@ export async function openingMap(session: MapSession): Promise<string> {
   return renderRanking(mapped.map, queryOf(session.recorder.state.task), tokens);
 }
 
+/** The opening map needs no checkout, so as much of it is made as `work` leaves time for. */
+export async function whileMapping<T>(session: MapSession, work: () => Promise<T>): Promise<T> {
+  if (session.recorder.state.conversation) return work();
+
+  const done = new AbortController();
+  const working = work().finally(() => done.abort());
+
+  // The mapper remembers it. If this fails, so will the call whose result is used.
+  await Promise.allSettled([working, openingMap({ ...session, signal: done.signal })]);
+  return working;
+}
+
 /** The files that the task will most likely change. None if no map can be made. */
 export async function likelyFiles(session: MapSession): Promise<string[]> {
   const mapped = await currentMap(session);
@@ -43,7 +55,7 @@ export async function testsLinkedTo(
   const mapped = await currentMap(session);
   if (!mapped.ok) return [];
 
-  const { testsOf } = linkFiles(mapped.map.files);
+  const { testsOf } = linksOf(mapped.map);
   const byNearness = paths.flatMap((path) => [...testsOf(path).entries()]);
   return [...new Set(byNearness.sort(([a], [b]) => a - b).map(([, test]) => test))];
 }

@@ -1,6 +1,6 @@
 import type { Recorder } from "../../core/recorder.js";
 import { lines } from "../../core/words.js";
-import type { Checkout, Workspace } from "../../workspace/workspace.js";
+import type { Checkout, Donor, Workspace } from "../../workspace/workspace.js";
 import { type CommandContext, measureUntilFailure } from "../command.js";
 import type { Project } from "../project.js";
 import { staleLockfiles, supplyFor } from "./supply.js";
@@ -9,8 +9,8 @@ export interface EnvironmentContext extends CommandContext {
   recorder: Recorder;
   workspace: Workspace;
   project: Project;
-  /** The checkout in which set-up ran. The agent never touches it. */
-  pristine: Checkout;
+  /** What set-up left behind. The agent never touches it. */
+  pristine: Donor;
 }
 
 /**

@@ -1,7 +1,7 @@
 import type { RepositoryConfig } from "../../config/repository.js";
 import type { CommandRecord } from "../../core/evidence.js";
 import type { Toolchain } from "../../sandbox/toolchains.js";
-import type { CacheEntry, Checkout } from "../../workspace/workspace.js";
+import type { CacheEntry, Donor } from "../../workspace/workspace.js";
 import { beforeForge } from "../before-forge.js";
 import { measureUntilFailure } from "../command.js";
 import type { Project } from "../project.js";
@@ -16,9 +16,9 @@ const WRONG_VERSION =
 
 type Context = Omit<EnvironmentContext, "pristine"> & { config: RepositoryConfig };
 
-type SetUp = { ok: true; pristine: Checkout } | { ok: false; detail: string; log?: CommandRecord };
+type SetUp = { ok: true; pristine: Donor } | { ok: false; detail: string; log?: CommandRecord };
 
-/** Makes the checkout that all others take their dependencies from. */
+/** Makes what every checkout takes its dependencies from. */
 export async function setUp(context: Context): Promise<SetUp> {
   const { recorder, workspace, project, config } = context;
   const { start } = recorder.state;
@@ -28,8 +28,16 @@ export async function setUp(context: Context): Promise<SetUp> {
   if (!choice.ok) return { ok: false, detail: choice.problem };
 
   await recorder.record({ type: "setup_started", commands: project.setup });
-  const pristine = await workspace.checkout(commit, { toolchains: choice.toolchains });
   const entry = await cacheEntry(context, choice.toolchains);
+
+  const needsNoCommand = entry && project.setupAfterCache.length === 0;
+  const cached = needsNoCommand && (await workspace.cachedDonor(commit, entry, choice.toolchains));
+  if (cached) {
+    await recorder.record({ type: "setup_finished", commands: [] });
+    return { ok: true, pristine: cached };
+  }
+
+  const pristine = await workspace.checkout(commit, { toolchains: choice.toolchains });
   const isCached = entry && (await pristine.restoreFromCache(entry));
 
   const steps = isCached ? project.setupAfterCache : project.setup;

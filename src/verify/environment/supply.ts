@@ -1,5 +1,6 @@
 import { lines } from "../../core/words.js";
-import type { Checkout, History } from "../../workspace/workspace.js";
+import { EMPTY_TREE } from "../../workspace/tree-files.js";
+import type { Checkout, Donor, History } from "../../workspace/workspace.js";
 import { beforeForge } from "../before-forge.js";
 import { measureUntilFailure } from "../command.js";
 import { inFolder, ownerOf, type Package } from "../detect/package.js";
@@ -8,13 +9,11 @@ import type { EnvironmentContext } from "./checkouts.js";
 import { ecosystemOf, isInstallerSetting, isKeptLockfile, manifestDigest } from "./manifests.js";
 import { type ChangedFile, type Update, updateFor } from "./updates.js";
 
-const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
-
 /** The dependencies for one state of the manifests. */
 export type Supply =
   | {
       ok: true;
-      donor: Checkout;
+      donor: Donor;
       /** Offline commands that run the install scripts which fetching left out. */
       rebuild: string[];
       /** Lockfiles as the package managers left them, where that differs. */
@@ -58,9 +57,9 @@ async function stepsFor(context: EnvironmentContext, tree: string): Promise<Step
   const installers = context.project.packages.filter(({ installer }) => installer);
   if (installers.length === 0) return [];
 
-  const changed = (await history.changes(commit, tree))
-    .map(({ path }) => path)
-    .filter((path) => ecosystemOf(path) && (!isAside(path) || ecosystemOf(path) === "python"));
+  const changed = (await history.changedPaths(await history.treeOf(commit), tree)).filter(
+    (path) => ecosystemOf(path) && (!isAside(path) || ecosystemOf(path) === "python"),
+  );
   if (changed.length === 0) return [];
 
   const [before, after] = await Promise.all([readTree(history, commit), readTree(history, tree)]);

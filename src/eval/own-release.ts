@@ -4,7 +4,7 @@ import { observe } from "../verify/command.js";
 import { quote } from "../verify/detect/package.js";
 import { ecosystemOf } from "../verify/environment/manifests.js";
 import { parseManifest } from "../verify/manifest.js";
-import type { Verifier } from "../verify/proof/bench.js";
+import { inFreshCheckout, type Verifier } from "../verify/proof/bench.js";
 
 /**
  * Where set-up has installed a published copy of one of the project's own Node packages, as its
@@ -14,7 +14,7 @@ export async function findOwnRelease(
   verifier: Verifier,
   commit: string,
 ): Promise<string | undefined> {
-  const { project, workspace, pristine } = verifier;
+  const { project, workspace } = verifier;
   const packages = project.packages.filter(({ ecosystem }) => ecosystem === "node");
   const files = await workspace.history.listFiles(commit);
   if (files.some(({ path }) => isLockfile(path) && ecosystemOf(path) === "node")) return undefined;
@@ -26,7 +26,9 @@ export async function findOwnRelease(
 
     // A workspace's link to its member is no folder.
     const search = `find . -type d -path ${quote(`*/node_modules/${name}`)} -print -quit`;
-    const { record } = await observe(verifier, pristine, search);
+    const { record } = await inFreshCheckout(verifier, commit, (checkout) =>
+      observe(verifier, checkout, search),
+    );
     if (record.output.startsWith("./")) return record.output.slice(2);
   }
   return undefined;

@@ -11,8 +11,8 @@ import { RESULTS_FILE, type Result, table } from "./support/results.js";
 import { scratchDir } from "./support/scratch.js";
 
 const BENCH = fileURLToPath(new URL(".", import.meta.url));
-/** It needs a model, which may cost money. */
-const ONLY_BY_NAME = "real-model";
+/** It needs a model, so it runs only alone, with its options. */
+const OPT_IN = "real-model";
 
 const entryOf = (name: string): string => join(BENCH, name, "main.ts");
 
@@ -33,7 +33,7 @@ function run(name: string): Result[] {
   return [...results, { measure: name, forge: `broke off (${signal ?? status})`, met: false }];
 }
 
-const known = readdirSync(BENCH).filter((name) => existsSync(entryOf(name)));
+const known = readdirSync(BENCH).filter((name) => name !== OPT_IN && existsSync(entryOf(name)));
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !known.includes(name));
 
@@ -46,9 +46,7 @@ if (unknown !== undefined) {
 }
 
 buildProduct();
-const results = (named.length > 0 ? named : known.filter((name) => name !== ONLY_BY_NAME)).flatMap(
-  run,
-);
+const results = (named.length > 0 ? named : known).flatMap(run);
 
 console.log(`\n## Results\n\n${table(results)}\n\n${machineLine()}`);
 if (results.some(({ met }) => met === false)) process.exitCode = 1;

@@ -84,7 +84,8 @@ async function rest({ forge, budget }: Stage, repo: Repository): Promise<RunRow 
   const deadline = Date.now() + (budget.minutes + GRACE_MINUTES) * 60_000;
 
   for (;;) {
-    await sleep(2000);
+    // Seldom, since each answer takes processor time from the model.
+    await sleep(5000);
 
     const [run]: RunRow[] = await forge.api(`/api/runs?repository=${repo.fullName}`);
     if (run?.state === "finished" || run?.state === "waiting" || Date.now() > deadline) return run;

@@ -10,7 +10,6 @@ import { startForge } from "../../test/support/forge-process.js";
 import { startGitHub } from "../../test/support/github/index.js";
 import { machineLine } from "../support/machine.js";
 import { buildProduct } from "../support/product.js";
-import { RESULTS_FILE } from "../support/results.js";
 import { scratchDir } from "../support/scratch.js";
 import { type Attempt, attempt } from "./attempt.js";
 import { type Api, apisOf, factsOf, startLlama } from "./server.js";
@@ -39,12 +38,6 @@ function loopbackUrl(text: string): string {
     );
   }
   return text.replace(/\/$/, "");
-}
-
-// `npm run bench` runs every benchmark, and has no model to give this one.
-if (process.env[RESULTS_FILE]) {
-  console.log("Skipped: this needs a model. See docs/models.md.");
-  process.exit(0);
 }
 
 const command: Command = new Command("tsx bench/real-model/main.ts")

@@ -31,6 +31,9 @@ export function briefing(state: RunState, surroundings: Surroundings): string {
     task.feedback.length > 0 && "Answer each of these with respond_to_feedback:",
     ...task.feedback.map(describeFeedback),
     titledList("Acceptance criteria:", currentCriteria(state).map(describeCriterion)),
+    // A bug's title says what is wrong, not what must hold.
+    task.criteria[0]?.text === task.goal &&
+      "C1 stands for the whole task: its check must pass once that is solved.",
     titledList(
       "The base branch has been merged in. Resolve these conflicts; your first commit completes the merge:",
       start.merge?.conflicts ?? [],

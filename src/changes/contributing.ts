@@ -4,17 +4,27 @@ const MAX_LENGTH = 4000;
 const MIN_SECTION_LENGTH = 200;
 const RELEVANT =
   /commit|\btest|style|\blint|format|convention|pull.request|\bPRs?\b|change(?:set|log)|sign.?off/i;
+const FOR_PEOPLE =
+  /\bconduct\b|\bquestions\b|\b(?:filing|reporting)\b|\bsponsor|\bdonat|getting help|\bforking\b/i;
 
 interface Section {
   text: string;
   relevant: boolean;
+  /** On how to behave or to get in touch. */
+  forPeople: boolean;
 }
 
-/** A guide that is too long is cut to its sections on commits, tests, style and pull requests. */
-export function excerptContributing(guide: string): string {
+/** What bears on a change. A long guide is cut to commits, tests, style and pull requests. */
+export function excerptContributing(whole: string): string {
+  const sections = sectionsOf(whole);
+  const guide = sections
+    .filter(({ relevant, forPeople }) => forPeople && !relevant)
+    .reduce((rest, { text }) => rest.replace(text, ""), whole)
+    .replace(/\n{3,}/g, "\n\n")
+    .trim();
   if (guide.length <= MAX_LENGTH) return guide;
 
-  const relevant = sectionsOf(guide).filter((section) => section.relevant);
+  const relevant = sections.filter((section) => section.relevant);
   if (relevant.length === 0) return clip(guide, MAX_LENGTH);
 
   // Short sections go first and leave their unused share to the long ones.
@@ -35,7 +45,7 @@ export function excerptContributing(guide: string): string {
 /** A section is relevant by its own heading, or by one above it other than the title. */
 function sectionsOf(guide: string): Section[] {
   const lines = guide.split("\n");
-  const starts: { index: number; relevant: boolean }[] = [];
+  const starts: ({ index: number } & Omit<Section, "text">)[] = [];
   let fenced = false;
   let relevantLevel: number | undefined;
 
@@ -47,12 +57,12 @@ function sectionsOf(guide: string): Section[] {
     if (relevantLevel !== undefined && level <= relevantLevel) relevantLevel = undefined;
     const relevant = relevantLevel !== undefined || RELEVANT.test(line);
     if (relevant && level > 1) relevantLevel ??= level;
-    starts.push({ index, relevant });
+    starts.push({ index, relevant, forPeople: index > 0 && FOR_PEOPLE.test(line) });
   }
 
-  return starts.map(({ index, relevant }, position) => {
+  return starts.map(({ index, ...kind }, position) => {
     const text = lines.slice(index, starts[position + 1]?.index).join("\n");
-    return { text: text.trim(), relevant };
+    return { text: text.trim(), ...kind };
   });
 }
 

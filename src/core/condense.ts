@@ -1,13 +1,21 @@
 import { count } from "./words.js";
 
 /** Shorter output is cheap, and shows which tests ran. */
-const WORTH_CONDENSING = 3000;
+const WORTH_CONDENSING = 1500;
 const SHORTEST_RUN = 4;
 
-const PASSING = /^\s*(?:ok \d+\b|[✓✔√] |--- PASS: |PASS +\S|test \S+ \.\.\. ok$|\S+::\S+ PASSED\b)/;
+const PASSING = /^\s*(?:ok \d+\b|[✓✔√] |--- PASS: |PASS +\S|test \S+ \.\.\. ok$)/;
+/** By name, or as a line of progress with no F or E in it. */
+const PYTEST_PASSING = /^(?:\S+::\S+ PASSED\b|PASSED \S+::|(?:\S+\.py )?[.sx]+ +\[ *\d+%\]$)/;
 /** What runners print around passing tests. */
 const SCAFFOLD =
   /^\s*(?:$|# Subtest: |1\.\.\d+$|# time=|=== (?:RUN|PAUSE|CONT) |---$|\.\.\.$|duration_ms: |type: ')/;
+const PYTEST_SCAFFOLD = /^(?:_+ .* _+|=+ short test summary info =+)$/;
+/** Go announces all subtests before it reports on any, and pytest heads those that passed. */
+const PREAMBLE = /^(?:=== RUN |=+ PASSES =+$)/;
+
+const isPassing = (line: string): boolean => PASSING.test(line) || PYTEST_PASSING.test(line);
+const isScaffold = (line: string): boolean => SCAFFOLD.test(line) || PYTEST_SCAFFOLD.test(line);
 
 /** Folds runs of passing tests, so that a failure among them is not what a later cut removes. */
 export function condenseTestOutput(output: string): string {
@@ -17,7 +25,7 @@ export function condenseTestOutput(output: string): string {
   let run: string[] = [];
 
   function endRun(): void {
-    const passed = run.filter((line) => PASSING.test(line)).length;
+    const passed = run.filter(isPassing).length;
     const fold = passed >= SHORTEST_RUN;
 
     kept.push(...(fold ? [`[${count(passed, "line")} about passing tests]`] : run));
@@ -25,10 +33,7 @@ export function condenseTestOutput(output: string): string {
   }
 
   for (const line of output.split("\n")) {
-    // Go announces all of a test's subtests before it reports on any.
-    const mayJoin = run.length > 0 || line.startsWith("=== RUN ");
-
-    if (PASSING.test(line) || (mayJoin && SCAFFOLD.test(line))) {
+    if (isPassing(line) || PREAMBLE.test(line) || (run.length > 0 && isScaffold(line))) {
       run.push(line);
     } else {
       endRun();

@@ -13,7 +13,7 @@ import type { Extensions } from "./extensions.js";
 import type { WorkingSession } from "./session.js";
 import { workTree } from "./snapshots.js";
 
-const LAYOUT_ENTRIES = 60;
+const LAYOUT_ENTRIES = 40;
 
 /** What a child may use besides the tools that only read. */
 const GRANTS: Record<SubagentRole, readonly (keyof Capabilities)[]> = {

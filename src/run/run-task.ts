@@ -26,7 +26,7 @@ import { openSession, type RunContext, type Session, type WorkingSession } from 
 import { workTree } from "./snapshots.js";
 import { openToolbox } from "./toolbox.js";
 
-const LAYOUT_ENTRIES = 100;
+const LAYOUT_ENTRIES = 40;
 
 /** Takes a started run to its outcome, from wherever its log has got to. */
 export async function runTask(context: RunContext): Promise<Outcome> {

@@ -12,5 +12,5 @@ export const applyPatch: Tool = defineTool({
   timeoutMs: 3 * MINUTE,
 
   run: ({ path, old_text, new_text }, use) =>
-    editFile(use, path, (bytes) => replaceText(bytes, old_text, new_text)),
+    editFile(use, path, (bytes) => replaceText(bytes, old_text, new_text), { byText: true }),
 });

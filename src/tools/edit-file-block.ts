@@ -17,5 +17,7 @@ export const editFileBlock: Tool = defineTool({
   timeoutMs: 3 * MINUTE,
 
   run: ({ path, start_line, end_line, new_text }, use) =>
-    editFile(use, path, (bytes) => replaceLines(bytes, start_line, end_line, new_text)),
+    editFile(use, path, (bytes) => replaceLines(bytes, start_line, end_line, new_text), {
+      byText: false,
+    }),
 });

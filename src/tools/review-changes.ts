@@ -29,7 +29,7 @@ export const reviewChanges: Tool = defineTool({
       titledList("Risks:", risks),
       findings === 0 && "No findings.",
       titledList("Lessons that apply to these files:", lessons),
-      titledList("Tests to run:", commands),
+      titledList("Related tests, if you have not run them:", commands),
     );
     return success(text, { findings });
   },

@@ -31,6 +31,14 @@ test("documents are found in any case and folder that GitHub allows, and are bou
   expect(documents.map(({ text }) => text.length)).toEqual([16_000, 4000, 8000]);
 });
 
+test("a short guide loses only its sections on conduct and on getting in touch", async () => {
+  const kept = ["# Contributing", "## Layout\nOne class per file.", "## Reporting tests\nUse TAP."];
+  const guide = [kept[0], "## Code of Conduct\nBe kind.", kept[1], "## Filing a bug\nDo.", kept[2]];
+  const { contributing } = await rulesOf({ "CONTRIBUTING.md": guide.join("\n\n") });
+
+  expect(contributing.text).toBe(kept.join("\n\n"));
+});
+
 test("a long guide is cut to the sections that bear on a change", async () => {
   const filler = "Words. ".repeat(1000);
   const guide = [

@@ -22,6 +22,28 @@ test("Go's announcements of subtests that pass are folded with them", () => {
   );
 });
 
+test("pytest's progress and its list of passes are folded, and its failures kept", () => {
+  const each = (line) => Array.from({ length: 40 }, (_, n) => line.replace("N", n));
+  const failure = ["..F.. [100%]", "== FAILURES ==", "__ test_bad __", "E   assert 1 == 2"];
+  const output = [
+    ...each("tests/test_a.py ..s...... [ N%]"),
+    ...failure,
+    "== PASSES ==",
+    ...each("__ test_good[N] __"),
+    "== short test summary info ==",
+    ...each("PASSED tests/test_a.py::test_good[N]"),
+    "FAILED tests/test_a.py::test_bad",
+  ];
+
+  const folded = "[40 lines about passing tests]";
+  expect(condenseTestOutput(output.join("\n")).split("\n")).toEqual([
+    folded,
+    ...failure,
+    folded,
+    "FAILED tests/test_a.py::test_bad",
+  ]);
+});
+
 test("short output, and output that is not about tests, stay as they are", () => {
   const listing = "some/file.js\n\n".repeat(500);
 

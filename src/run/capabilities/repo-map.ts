@@ -10,7 +10,7 @@ import { renderOutline, renderRanking } from "../../repomap/render.js";
 import type { Answer, Capabilities, Refusal } from "../../tools/runtime/capabilities.js";
 import type { RunContext } from "../session.js";
 
-const OPENING_TOKENS = 1000;
+const OPENING_TOKENS = 500;
 const TOOL_TOKENS = 3000;
 export const LIKELY_FILES = 10;
 /** After this long a map is used as far as it has got. The next one goes on from there. */

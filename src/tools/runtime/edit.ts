@@ -10,11 +10,12 @@ const MOST_LINES_SHOWN = 24;
 
 type Edit = Answer<{ bytes: Buffer; startLine: number; endLine: number; note?: string }>;
 
-/** Reads, changes and writes one file, and shows the place so that it need not be read again. */
+/** Reads, changes and writes one file. It shows the place unless the model knows how that reads. */
 export async function editFile(
   { files, editor }: Pick<Capabilities, "files" | "editor">,
   path: string,
   change: (bytes: Buffer) => Edit,
+  { byText }: { byText: boolean },
 ): Promise<ToolResult> {
   const file = await files.read(path);
   if (!file.ok) return refused(file);
@@ -27,8 +28,9 @@ export async function editFile(
 
   const first = Math.max(1, edit.startLine - CONTEXT_LINES);
   const last = edit.endLine + CONTEXT_LINES;
+  const matchedExactly = byText && edit.note === undefined;
   const place =
-    last - first < MOST_LINES_SHOWN
+    !matchedExactly && last - first < MOST_LINES_SHOWN
       ? numberLines(splitLines(parseTextFile(edit.bytes)?.text ?? ""), first, last).text
       : `The new text is lines ${edit.startLine}-${edit.endLine}.`;
 

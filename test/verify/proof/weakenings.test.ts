@@ -29,7 +29,7 @@ test("a bent assertion needs a reason, and heads the report whatever is committe
   const run = await runLocal({ files, script: [first, later, done] });
 
   expect(run.results("review_changes")[0].text).toMatch(
-    new RegExp(`weaken the checks.*\n- .*test/zero.test.js[^]*Tests to run:\n- ${CHECK}`),
+    new RegExp(`weaken the checks.*\n- .*test/zero.test.js[^]*Related tests.*:\n- ${CHECK}`),
   );
   expect(run.results("commit_changes")[0].errorType).toBe("risks_not_accepted");
   expect(run.outcome.work.weakenings).toMatchObject([

@@ -44,7 +44,7 @@ export function minimalEnv(paths: {
     TMPDIR: paths.temp,
     LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8",
     CI: "true",
-    NO_COLOR: "1",
+    // Not NO_COLOR, which fails projects' own tests of colour. Colours are stripped from output.
     TERM: "dumb",
     GIT_TERMINAL_PROMPT: "0",
     COREPACK_ENABLE_DOWNLOAD_PROMPT: "0",

@@ -54,6 +54,18 @@ test.each([
     { checks: ["npm run test:unit -- --verbose", "npm run check:format"] },
   ],
   [
+    "each step of nested chains once, also where they call each other",
+    {
+      "package.json": json({
+        test: "npm run check:type && npm run check:ts",
+        "check:type": "npm run check:js && npm run check:ts && npm test",
+        "check:js": "tsc -p js",
+        "check:ts": "tsc",
+      }),
+    },
+    { checks: ["npm run check:js", "npm run check:ts"] },
+  ],
+  [
     "uv with its test group, and configured linters",
     {
       "pyproject.toml": '[dependency-groups]\ntests = ["pytest"]\ndocs = []\n[tool.ruff]',

@@ -37,6 +37,7 @@ describe.each(KINDS)("a command in the sandbox $kind", ({ kind, it }) => {
     expect(output.split("\n")).toEqual(
       expect.arrayContaining(["GIVEN=a b", "CI=true", "TERM=dumb", process.version]),
     );
+    expect(output).not.toContain("NO_COLOR");
     expect(output).not.toContain("dummy-value");
   });
 

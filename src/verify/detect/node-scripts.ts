@@ -72,7 +72,9 @@ export function checkScripts(scripts: Scripts, workflows: string): string[] {
 }
 
 /** In `a && b`, an old failure of `a` would hide `b`, so scripts that it calls also run alone. */
-function stepsOf(name: string, scripts: Scripts): string[] {
+function stepsOf(name: string, scripts: Scripts, callers: readonly string[] = []): string[] {
+  if (callers.includes(name)) return [];
+
   const called = (scripts[name] ?? "").split("&&").map((step) => {
     const script = /^(?:npm|pnpm|yarn) (?:run )?(\w[\w:-]*)$/.exec(step.trim())?.[1];
     return script && scripts[script] ? script : undefined;
@@ -80,7 +82,9 @@ function stepsOf(name: string, scripts: Scripts): string[] {
   const isCheck = (it: string | undefined): it is string => !!it && CHECK_NAME.test(it);
   const hasHooks = scripts[`pre${name}`] || scripts[`post${name}`];
 
-  if (called.length > 1 && !hasHooks && called.every(isCheck)) return called;
+  if (called.length > 1 && !hasHooks && called.every(isCheck)) {
+    return called.flatMap((it) => stepsOf(it, scripts, [...callers, name]));
+  }
   return [name, ...called.slice(1).filter(isCheck)];
 }
 

@@ -1,14 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { loadEnvironment } from "../config/dotenv.js";
-import type { Environment } from "../config/environment.js";
+import { type Environment, secretsIn } from "../config/environment.js";
 import { parseWorkSettings } from "../config/operator.js";
 import { UserError } from "../core/errors.js";
 import { createRedactor } from "../core/redact.js";
 import { askServer, type ControlRequest } from "./control.js";
 import type { InputOf, OperationName } from "./control-operations.js";
-
-const SECRET_SETTINGS = ["PRIVATE_KEY", "WEBHOOK_SECRET", "FORGE_ADMIN_TOKEN", "OPENAI_API_KEY"];
 
 /** Has the running server perform an operation, or else opens the store. Returns the text to print. */
 export async function operate<Name extends OperationName>(
@@ -39,7 +37,7 @@ async function performHere(
   const { openStore } = await import("../store/open.js");
   const { perform } = await import("./control-operations.js");
 
-  const redactor = createRedactor(SECRET_SETTINGS.map((name) => env[name] ?? ""));
+  const redactor = createRedactor(secretsIn(env));
   const store = await openStore({ dataDir, databaseUrl, log: pino({ level: "silent" }) });
   return perform({ store, redactor }, request).finally(() => store.close());
 }

@@ -2,11 +2,11 @@
 import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { ModelSettings } from "../config/model.js";
+import { readTextFile } from "../config/read-text.js";
 import type { RepositoryConfig } from "../config/repository.js";
 import { codeOf, messageOf, UserError } from "../core/errors.js";
 import { compare, comparisonReport } from "../eval/compare.js";
 import { digestOf, parseResults, type Results, type Settings } from "../eval/results.js";
-import { readTextFile } from "./local-input.js";
 
 export function readResults(path: string): Results {
   return parseResults(path, readTextFile(path));

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { parseModelSettings } from "../config/model.js";
+import { readTextFile } from "../config/read-text.js";
 import type { RepositoryConfig } from "../config/repository.js";
 import { UserError } from "../core/errors.js";
 import { dayOf } from "../core/lesson.js";
@@ -19,10 +19,11 @@ import { removeDirectory, replaceFile } from "../workspace/disk.js";
 import { describeLocalRepository } from "../workspace/local.js";
 import { defaultResultFile, readResults, requireWritable, settingsOf } from "./eval-files.js";
 import { evalProgress } from "./eval-progress.js";
-import { configAt, configFrom, readTextFile } from "./local-input.js";
+import { configAt, configFrom } from "./local-input.js";
 import {
   type LocalSettings,
   prepareLocalMachine,
+  readLocalModel,
   readLocalSettings,
   stopSignal,
 } from "./local-parts.js";
@@ -101,7 +102,7 @@ async function mineOnly(selection: Selection, file: string, json: boolean): Prom
 }
 
 async function measure(selection: Selection, options: EvalOptions): Promise<number> {
-  const model = parseModelSettings(process.env);
+  const model = readLocalModel();
   const local = readLocalSettings(model);
   const { redact, work } = local;
   const lessonFile = options.memory === undefined ? undefined : readLessonFile(options.memory);

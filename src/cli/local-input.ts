@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readTextFile } from "../config/read-text.js";
 import {
   CONFIG_PATHS,
   parseRepositoryConfig,
   type RepositoryConfig,
 } from "../config/repository.js";
-import { codeOf, messageOf, UserError } from "../core/errors.js";
+import { UserError } from "../core/errors.js";
 import type { Task } from "../core/task.js";
 import { decodeText } from "../core/text-file.js";
 import { localTask } from "../intake/issue.js";
@@ -21,18 +21,7 @@ export function readTask(text: string | undefined, issueFile: string | undefined
     );
   }
 
-  const content = readTextFile(issueFile);
-  if (content.includes("\0")) throw new UserError(`${issueFile} is not a text file.`);
-  return localTask(content);
-}
-
-export function readTextFile(path: string): string {
-  try {
-    return decodeText(readFileSync(path));
-  } catch (error) {
-    const why = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
-    throw new UserError(`Cannot read ${path}: ${why}.`);
-  }
+  return localTask(readTextFile(issueFile));
 }
 
 /** The settings as committed. Like the rest of the working tree, an uncommitted copy is not read. */

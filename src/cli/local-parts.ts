@@ -1,10 +1,11 @@
 // What `forge run` and `forge eval` share.
+import { existsSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { type McpSettings, readMcpSettings } from "../config/mcp.js";
-import type { ModelSettings } from "../config/model.js";
+import { type ModelSettings, parseModelSettings } from "../config/model.js";
 import { parseWorkSettings, type WorkSettings } from "../config/operator.js";
-import { StopRequest } from "../core/errors.js";
+import { StopRequest, UserError } from "../core/errors.js";
 import { createRedactor } from "../core/redact.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import { NO_SANDBOX_WARNING, prepareMachine } from "./machine.js";
@@ -25,6 +26,16 @@ export function readLocalSettings(model: ModelSettings | undefined): LocalSettin
   const key = model?.apiKey ?? "";
 
   return { work, mcp, redact: createRedactor([key, ...mcp.secrets]).redact };
+}
+
+/** Whoever has just run `forge setup` expects its `.env` to count, and is told that it does not. */
+export function readLocalModel(): ModelSettings {
+  try {
+    return parseModelSettings(process.env);
+  } catch (error) {
+    if (!(error instanceof UserError && existsSync(".env"))) throw error;
+    throw new UserError(`${error.message} This command does not read .env: export the settings.`);
+  }
 }
 
 /** The caller removes `scratch`. No command can see it, nor any of `privatePaths`. */

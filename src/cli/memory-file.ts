@@ -1,3 +1,4 @@
+import { readTextFile } from "../config/read-text.js";
 import type { Memory } from "../core/memory-port.js";
 import type { Outcome } from "../core/outcome.js";
 import { stripAnsi } from "../core/truncate.js";
@@ -5,7 +6,6 @@ import { paragraphs, titledList } from "../core/words.js";
 import { listedMemory } from "../memory/listed.js";
 import { lessonsAsMarkdown, parseLessons } from "../memory/markdown.js";
 import { appliedLessons, describeLesson } from "../memory/recall.js";
-import { readTextFile } from "./local-input.js";
 
 export function readLessonFile(name: string): { name: string; text: string } {
   return { name, text: readTextFile(name) };

@@ -19,11 +19,14 @@ export function addMemoryCommands(program: Command): void {
     .command("list")
     .description("List a repository's lessons with their counts, or else the repositories")
     .argument("[repository]", REPOSITORY)
-    .option("--all", "also those that were replaced, forgotten, retired or discarded", false)
-    .option("--json", "print JSON", false)
+    .option("--all", "also those that were replaced, forgotten, retired or discarded")
+    .option("--json", "print JSON")
     .addHelpText("after", "\nExample:\n  forge memory list acme/widgets")
-    .action((repository: string | undefined, options: { all: boolean; json: boolean }) =>
-      print("memory list", { repository, ...options }),
+    .action(
+      (
+        repository: string | undefined,
+        { all = false, json = false }: { all?: boolean; json?: boolean },
+      ) => print("memory list", { repository, all, json }),
     );
 
   memory

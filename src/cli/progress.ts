@@ -1,10 +1,9 @@
 import { styleText } from "node:util";
+import { callGist, UNFINISHED } from "../core/event-words.js";
 import type { RunEvent } from "../core/events.js";
 import { reproductionWords } from "../core/reproduction.js";
 import { clip, stripAnsi } from "../core/truncate.js";
 import { duration, firstLine, shortSha } from "../core/words.js";
-
-const TELLING_ARGUMENTS = ["command", "query", "path", "message", "summary", "id", "task", "name"];
 
 /** Prints a line for each event that a person watching would want to see. */
 export function progressPrinter(stream: NodeJS.WriteStream): (event: RunEvent) => void {
@@ -35,7 +34,7 @@ function describe(event: RunEvent): string | undefined {
     case "model_retried":
       return `  The model is retried in ${duration(event.waitMs)}: ${firstLine(event.reason)}`;
     case "tool_started":
-      return `  ${event.name} ${gist(event.arguments)}`.trimEnd();
+      return `  ${event.name} ${callGist(event.arguments)}`.trimEnd();
     case "tool_finished": {
       const { status, text } = event.result;
       const telling =
@@ -50,24 +49,3 @@ function describe(event: RunEvent): string | undefined {
       return undefined;
   }
 }
-
-function gist(json: string): string {
-  try {
-    const values: Record<string, unknown> = JSON.parse(json);
-    const value = TELLING_ARGUMENTS.map((name) => values[name]).find(
-      (it) => typeof it === "string",
-    );
-    return firstLine(value ?? "");
-  } catch {
-    return "";
-  }
-}
-
-const UNFINISHED = {
-  uncommitted: "uncommitted work remains",
-  merge: "the merge is not committed",
-  feedback: "feedback is not answered",
-  checks: "checks fail",
-  unproven: "criteria are not proven",
-  unexplained: "a change to the tests has no reason",
-};

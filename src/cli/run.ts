@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { parseModelSettings } from "../config/model.js";
 import { UserError } from "../core/errors.js";
 import { isVerified } from "../core/evidence.js";
 import { isReady, needsPatch, type Outcome } from "../core/outcome.js";
@@ -22,7 +21,12 @@ import { listBranches } from "../workspace/remote.js";
 import type { History, Remote } from "../workspace/workspace.js";
 import { openTerminal } from "./ask.js";
 import { configAt, readTask } from "./local-input.js";
-import { prepareLocalMachine, readLocalSettings, stopSignal } from "./local-parts.js";
+import {
+  prepareLocalMachine,
+  readLocalModel,
+  readLocalSettings,
+  stopSignal,
+} from "./local-parts.js";
 import { requireGit } from "./machine.js";
 import { lessonsReport, memoryFromFile } from "./memory-file.js";
 import { progressPrinter } from "./progress.js";
@@ -40,7 +44,7 @@ export async function runLocally(text: string | undefined, options: RunOptions):
   const task = readTask(text, options.issueFile);
   await requireGit();
   const repository = await describeLocalRepository(options.repo);
-  const modelSettings = parseModelSettings(process.env);
+  const modelSettings = readLocalModel();
   const settings = readLocalSettings(modelSettings);
   const { redact } = settings;
   const memory = options.memory === undefined ? undefined : memoryFromFile(options.memory, redact);

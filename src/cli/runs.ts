@@ -7,7 +7,7 @@ interface RunsOptions {
   repository?: string;
   state?: RunState;
   limit: number;
-  json: boolean;
+  json?: boolean;
   trace?: string;
 }
 
@@ -23,7 +23,7 @@ export function addRunsCommand(program: Command): void {
     .option("--repository <owner/name>", "list only this repository's runs")
     .addOption(new Option("--state <state>", "list only runs in this state").choices(STATES))
     .option("--limit <count>", "list this many, newest first", parseLimit, 20)
-    .option("--json", "print JSON", false)
+    .option("--json", "print JSON")
     .option("--trace <file>", 'write the run\'s event log as JSON Lines; "-" prints it')
     .addHelpText(
       "after",
@@ -33,16 +33,19 @@ export function addRunsCommand(program: Command): void {
     .action(showRuns);
 }
 
-async function showRuns(id: string | undefined, { trace, ...options }: RunsOptions): Promise<void> {
+async function showRuns(
+  id: string | undefined,
+  { trace, json = false, ...options }: RunsOptions,
+): Promise<void> {
   const { operate } = await import("./control-client.js");
 
   if (id === undefined) {
     if (trace !== undefined) throw new UserError("Name the run: forge runs ID --trace FILE");
 
     const colour = !!process.stdout.isTTY && !process.env.NO_COLOR;
-    console.log(await operate("runs list", { ...options, colour }));
+    console.log(await operate("runs list", { ...options, json, colour }));
   } else if (trace === undefined) {
-    console.log(await operate("runs show", { id, json: options.json }));
+    console.log(await operate("runs show", { id, json }));
   } else {
     await saveTrace(trace, await operate("runs trace", { id }));
   }

@@ -3,6 +3,13 @@ import { UserError } from "../core/errors.js";
 
 export type Environment = Record<string, string | undefined>;
 
+const SECRET_SETTINGS = ["PRIVATE_KEY", "WEBHOOK_SECRET", "FORGE_ADMIN_TOKEN", "OPENAI_API_KEY"];
+
+/** For a command that hides secrets before, or without, parsing the settings. */
+export function secretsIn(env: Environment): string[] {
+  return SECRET_SETTINGS.map((name) => env[name] ?? "");
+}
+
 /**
  * Reads settings with a schema whose keys are the variables' names. Values are trimmed, and an
  * empty one counts as unset.

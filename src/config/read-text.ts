@@ -1,12 +1,6 @@
 import { readFileSync } from "node:fs";
-import { codeOf, messageOf, UserError } from "../core/errors.js";
+import { UserError, unreadable } from "../core/errors.js";
 import { decodeText } from "../core/text-file.js";
-
-const REASONS: Record<string, string> = {
-  ENOENT: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-};
 
 /** A file that a person has named, as their editor saved it. Throws a `UserError` that says why not. */
 export function readTextFile(path: string): string {
@@ -20,8 +14,6 @@ function readBytes(path: string): Buffer {
   try {
     return readFileSync(path);
   } catch (error) {
-    throw new UserError(
-      `Cannot read ${path}: ${REASONS[codeOf(error) ?? ""] ?? messageOf(error)}.`,
-    );
+    throw unreadable(path, error);
   }
 }

@@ -21,3 +21,15 @@ export function codeOf(error: unknown): string | undefined {
 export class StopRequest extends Error {
   override readonly name = "StopRequest";
 }
+
+const READ_FAILURES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+/** For a file that a person has named. */
+export function unreadable(path: string, error: unknown): UserError {
+  const reason = READ_FAILURES[codeOf(error) ?? ""] ?? messageOf(error);
+  return new UserError(`Cannot read ${path}: ${reason}.`);
+}

@@ -10,3 +10,8 @@ export function parseJson(text: string): unknown {
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
+
+export function withoutNulls(record: object): Record<string, unknown> {
+  const entries = Object.entries(record);
+  return Object.fromEntries(entries.filter(([, value]) => value !== null && value !== undefined));
+}

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
+import { isRecord, parseJson } from "../core/json.js";
 import type { Message, ToolCall } from "../core/model.js";
-import { isRecord, parseJson } from "./json.js";
 import type { Draft, RawCall } from "./protocol.js";
 
 const USABLE_ID = /^[!-~]{1,40}$/;

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { isRecord, parseJson, withoutNulls } from "../core/json.js";
 import { argumentsSchema } from "./calls.js";
-import { isRecord, parseJson, withoutNulls } from "./json.js";
 import type { RawCall } from "./protocol.js";
 
 const piece = z.string().nullish();

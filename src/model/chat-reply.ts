@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { withoutNulls } from "../core/json.js";
 import { type Delta, deltaSchema, joinCalls, joinReasoning, joinText } from "./chat-deltas.js";
 import { encodeChatCall } from "./chat-request.js";
-import { withoutNulls } from "./json.js";
 import type { Draft, Fault } from "./protocol.js";
 
 const choiceSchema = z.object({

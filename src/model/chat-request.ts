@@ -1,7 +1,7 @@
 import type { ModelSettings } from "../config/model.js";
+import { isRecord } from "../core/json.js";
 import type { Message, ModelReply, ModelRequest, ToolCall } from "../core/model.js";
 import { promptCacheKey, withCacheMarkers } from "./cache.js";
-import { isRecord } from "./json.js";
 
 /** Leaves out `temperature` and `top_p`, which newer models refuse. */
 export function encodeChatRequest(request: ModelRequest, settings: ModelSettings): object {

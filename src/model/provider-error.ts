@@ -1,4 +1,4 @@
-import { isRecord } from "./json.js";
+import { isRecord } from "../core/json.js";
 
 export interface ProviderError {
   cause: "quota" | "auth" | "overflow" | "transient" | "rejected";

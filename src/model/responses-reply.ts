@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { isRecord } from "../core/json.js";
 import type { ToolCall } from "../core/model.js";
 import { argumentsSchema } from "./calls.js";
-import { isRecord } from "./json.js";
 import type { Draft, Fault, RawCall } from "./protocol.js";
 import { encodeResponsesCall } from "./responses-request.js";
 

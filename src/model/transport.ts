@@ -4,7 +4,7 @@ import { Stream } from "openai/streaming";
 import { Agent, fetch } from "undici";
 import type { ModelSettings } from "../config/model.js";
 import { codeOf } from "../core/errors.js";
-import { isRecord, parseJson } from "./json.js";
+import { isRecord, parseJson } from "../core/json.js";
 import type { Fault } from "./protocol.js";
 
 /** What arrived, and what ended it if it did not end well. */

@@ -6,7 +6,8 @@ import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { constants, createGunzip, createGzip } from "node:zlib";
 import { z } from "zod";
-import { codeOf, messageOf, UserError } from "../core/errors.js";
+import { codeOf, messageOf, UserError, unreadable } from "../core/errors.js";
+import { parseJson } from "../core/json.js";
 import type { Job } from "./jobs.js";
 
 /** Of the file's layout. The version of its tables is the header's `schema`. */
@@ -123,7 +124,7 @@ async function* readLines(path: string): AsyncGenerator<string> {
     }
   } catch (error) {
     if (codeOf(error)?.startsWith("Z_")) throw unzipFailure(path, error);
-    throw new UserError(`Cannot read ${path} (${codeOf(error) ?? messageOf(error)}).`);
+    throw unreadable(path, error);
   } finally {
     file.destroy();
   }
@@ -138,12 +139,4 @@ function unzipFailure(path: string, error: unknown): UserError {
 
 export function damaged(path: string, reason: string): UserError {
   return new UserError(`${path} is cut short or damaged (${reason}). Nothing was restored.`);
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

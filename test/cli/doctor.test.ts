@@ -48,6 +48,15 @@ async function services(steps, options = {}) {
   return { github, model, env };
 }
 
+test("a slip in .env is a failed check that names its line", async () => {
+  const cwd = tempDir();
+  writeFiles(cwd, { ".env": "APP_ID=1\nFORGE_MODEL local\n" });
+
+  const { code, said } = await examine({ json: true }, {}, cwd);
+  expect(code).toBe(1);
+  expect(said("Settings")).toMatch(/^fail .*line 2/);
+});
+
 test("a sound installation gets one line for each check, and nothing is changed", async () => {
   const { github, env } = await services([READY]);
   github.deliverTo("http://127.0.0.1:9/api/github/webhooks");

@@ -106,6 +106,16 @@ test("Ctrl-C during a command saves the work", async () => {
   expect(readdirSync(options.env.FORGE_DATA_DIR)).toEqual([]);
 });
 
+test("a model that is only in ./.env is missed, and the message says why", async () => {
+  const { repository, options } = await setUp([]);
+  writeFiles(repository, { ".env": "FORGE_MODEL=local\n" });
+  const env = { ...options.env, FORGE_MODEL: undefined };
+
+  const { code, stderr } = await runForge(["run", "Mend add"], { ...options, env });
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/FORGE_MODEL is not set.*does not read \.env/);
+});
+
 test.each([
   ["an unknown option", ["run", "--frobnicate"], {}, "unknown option '--frobnicate'"],
   ["no model", ["run", "Mend add"], { FORGE_MODEL: undefined }, "FORGE_MODEL"],

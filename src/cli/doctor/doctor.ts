@@ -1,13 +1,11 @@
 import { resolve } from "node:path";
 import { loadEnvironment } from "../../config/dotenv.js";
-import type { Environment } from "../../config/environment.js";
-import { StopRequest } from "../../core/errors.js";
+import { type Environment, secretsIn } from "../../config/environment.js";
+import { messageOf, StopRequest } from "../../core/errors.js";
 import { createRedactor } from "../../core/redact.js";
-import { skip } from "./check.js";
+import { fail, skip } from "./check.js";
 import { examineMachine } from "./machine.js";
 import { type Output, openReport } from "./report.js";
-
-const SECRET_SETTINGS = ["PRIVATE_KEY", "WEBHOOK_SECRET", "FORGE_ADMIN_TOKEN", "OPENAI_API_KEY"];
 
 export interface DoctorOptions {
   repo?: string;
@@ -29,13 +27,19 @@ export async function doctor(
   { cwd, env: realEnv, output }: Surroundings,
 ): Promise<number> {
   const envFile = repo === undefined ? resolve(cwd, ".env") : undefined;
-  const env = loadEnvironment(envFile, realEnv);
-  const redactor = createRedactor(SECRET_SETTINGS.map((name) => env[name] ?? ""));
+  const { env, problem } = readSettings(envFile, realEnv);
+  const redactor = createRedactor(secretsIn(env));
   const { redact } = redactor;
 
   const stop = new AbortController();
   const { signal } = stop;
   const { examine, finish } = openReport(output, { json, redact, signal });
+
+  if (problem !== undefined) {
+    await examine("Settings", () => fail(problem));
+    finish(undefined);
+    return 1;
+  }
 
   const secretFiles = [envFile, env.PRIVATE_KEY_PATH].flatMap((it) => (it ? resolve(cwd, it) : []));
   const { dataDir, sandbox } = await examineMachine(examine, env, secretFiles);
@@ -55,6 +59,17 @@ export async function doctor(
   }
 
   return !signal.aborted && finish(config) ? 0 : 1;
+}
+
+function readSettings(
+  file: string | undefined,
+  realEnv: Environment,
+): { env: Environment; problem?: string } {
+  try {
+    return { env: loadEnvironment(file, realEnv) };
+  } catch (error) {
+    return { env: realEnv, problem: messageOf(error) };
+  }
 }
 
 /** Ctrl-C ends the running command, and leaves time to remove the checkouts. */

@@ -1,12 +1,10 @@
 import { getPull, setPullBody } from "../../github/pulls.js";
 import { markedOutOfDate, withoutOutOfDate } from "../../report/out-of-date.js";
+import { BODY_LIMIT } from "../../report/pull-body.js";
 import { findPullRequest } from "../../store/pull-requests.js";
 import { liveRunOnBranch } from "../../store/runs.js";
 import type { Dispatch } from "../dispatch/context.js";
 import { roundsOn } from "../history.js";
-
-/** GitHub refuses a longer body. */
-const BODY_LIMIT = 65_536;
 
 /** After any push to Forge's own pull request, says whether the report still describes its head. */
 export async function markOutOfDate({ store, client, trigger }: Dispatch): Promise<void> {

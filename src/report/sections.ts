@@ -113,7 +113,7 @@ export function measurements(outcome: Outcome): string {
 
 function redLogs(evidence: Evidence | undefined): string[] {
   const red = (evidence?.proofs ?? [])
-    .flatMap(({ before }) => (before && before.status !== "passed" ? before : []))
+    .flatMap(({ before }) => (before?.output && before.status !== "passed" ? before : []))
     .slice(0, MOST_LOGS);
 
   return red.map((it) => commandLog(it, LOG_ROOM / 2 / red.length, "Output without the change"));

@@ -9,7 +9,7 @@ export const planEdits: Tool = defineTool({
   description:
     "Record your plan, which people will see. Required before any edit; call it again to revise. " +
     "In criteria, {id, check} gives one of the task's criteria a check, and {text, check} adds " +
-    "one. A check is a shell command that exits 0 when the criterion holds, ideally a test.",
+    "one. A check is a shell command that exits 0 when the criterion holds, ideally just a test runner's.",
   input: z.object({
     summary: z.string().trim().min(1),
     edits: z.array(z.object({ path: z.string().min(1), reason: z.string() })),

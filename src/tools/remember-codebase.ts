@@ -5,8 +5,9 @@ import { defineTool, MINUTE, refused, type Tool } from "./runtime/tool.js";
 export const rememberCodebase: Tool = defineTool({
   name: "remember_codebase",
   description:
-    "Propose a lasting rule of this repository, in one sentence. paths are globs. source is a " +
-    "feedback id; once it is addressed, forbid may be a regex for the line it objected to.",
+    "Propose a lasting rule of this repository, in one sentence. Reviewers' rules are learnt " +
+    "without this. paths are globs. source is a feedback id; once it is addressed, forbid may " +
+    "be a regex for the line it objected to.",
   input: z.object({
     summary: z.string(),
     kind: z.string().optional(),

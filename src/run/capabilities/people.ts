@@ -1,6 +1,8 @@
 import { checkPlan } from "../../changes/edit-plan.js";
+import type { Plan } from "../../core/plan.js";
 import { paragraphs } from "../../core/words.js";
 import type { Capabilities } from "../../tools/runtime/capabilities.js";
+import { isRunnerCommand } from "../../verify/proof/runner-command.js";
 import { diffReview, needsApproval, planReview } from "../approval.js";
 import type { Session, WorkingSession } from "../session.js";
 import { takeSnapshot, workTree } from "../snapshots.js";
@@ -26,10 +28,28 @@ export function planner(session: Session): Capabilities["planner"] {
       if (awaitsApproval)
         recorder.stage({ type: "review_requested", request: planReview(plan, "") });
 
-      const notes = [...checked.notes, ...(await lessonsForPlan(session, plan))];
+      const notes = [
+        ...checked.notes,
+        ...proofNotes(session, plan),
+        ...(await lessonsForPlan(session, plan)),
+      ];
       return { ...checked, notes, awaitsApproval };
     },
   };
+}
+
+/** Said with the plan, when a check is still cheap to change. */
+function proofNotes({ project }: Session, { criteria }: Plan): string[] {
+  const own = [...project.build, ...project.checks];
+  const ids = criteria.flatMap(({ id, check, pinned }) =>
+    check && !pinned && !isRunnerCommand(check, own) ? id : [],
+  );
+  if (ids.length === 0) return [];
+
+  return [
+    `The check for ${ids.join(", ")} will run, but cannot be proof. Where a test can show it, give ` +
+      "the test runner's command alone, with no pipe: Forge reads which tests ran.",
+  ];
 }
 
 export function people(session: WorkingSession): Capabilities["people"] {

@@ -77,7 +77,7 @@ export function createToolRuntime(options: ToolRuntimeOptions): ToolRuntime {
     if (condensed === text && text.length <= RESULT_LIMIT) return { ...result, text };
 
     const name = own.attach("output", Buffer.from(wrapLongLines(text)));
-    const pointer = `[This was cut. For all of it, call read_file with path "${name}".]`;
+    const pointer = `[This was shortened. For all of it, call read_file with path "${name}".]`;
     return { ...result, text: `${keepEnds(condensed, RESULT_LIMIT - 200)}\n${pointer}` };
   }
 

@@ -54,6 +54,7 @@ test("each check gets the verdict that it earns, and the unproven go back once",
     { criteria: ["C6"], verdict: "inconclusive", reason: expect.stringContaining("dependency") },
     { criteria: ["C5"], verdict: "inconclusive", before: { failingTests: ["adds"] } },
   ]);
+  expect(run.results("plan_edits")[0].text).toContain("for C5 will run, but cannot be proof");
   expect(run.eventsOf("gate_refused")).toMatchObject([{ reason: "unproven" }]);
   expect(run.requests[2].last).toMatch(/C1 has no check.\n- C4 passes .*\n- C5 is inconclusive/);
   expect(run.outcome.ending.kind).toBe("changed");

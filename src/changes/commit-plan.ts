@@ -22,6 +22,8 @@ export interface CommitInput {
   plan: Plan;
   policy: Policy;
   rules: HouseRules;
+  /** A repair of CI needs no new test: the check that fails is its test. */
+  repairsCi: boolean;
 }
 
 export type CommitPlanResult = { ok: true; plan: CommitPlan } | { ok: false; message: string };

@@ -18,6 +18,7 @@ interface RiskContext {
   plan: Plan;
   committedPaths: readonly string[];
   rules: HouseRules;
+  repairsCi: boolean;
 }
 
 /** What a reviewer would ask about. The agent may commit all the same, by giving its reason. */
@@ -26,7 +27,7 @@ export function findRisks(changes: InspectedChange[], context: RiskContext): Fin
   const source = changes.map((change) => change.path).filter(isSourcePath);
   const written = [...context.committedPaths, ...present.map((change) => change.path)];
 
-  const tested = written.some(isTestPath) || present.some(addsInlineTest);
+  const tested = context.repairsCi || written.some(isTestPath) || present.some(addsInlineTest);
   const needsChangeset = context.rules.changesets && !written.some(isChangeset);
 
   return [

@@ -37,6 +37,7 @@ export async function reviewCommit(
           files: session.startFiles.map(({ path }) => path),
           plan: state.plan ?? NO_PLAN,
           policy: session.policy,
+          repairsCi: state.task.kind === "ci",
           rules: session.rules,
         });
   if (!result.ok) return { ...result, kind: "cannot_plan_commit" };

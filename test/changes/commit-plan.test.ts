@@ -131,6 +131,7 @@ describe("risks", () => {
   test.each([
     ["documentation alone", [modified("README.md")], changesets],
     ["a test committed earlier", [modified("src/sum.js")], { committedPaths: ["test/a.js"] }],
+    ["a repair of CI", [modified("src/sum.js")], { repairsCi: true }],
     ["a Rust test beside its code", [modified("src/lib.rs", "#[test]")], {}],
     [
       "a changeset",

@@ -101,7 +101,10 @@ export function scanOutput(redact: Redact): OutputScan {
         excerpt: redact(excerpt.text()),
         locations: located
           .slice(0, MOST_LOCATIONS)
-          .map(({ path, line, message }) => `${path}${line ? `:${line}` : ""}: ${message}`)
+          .map(({ path, line, message }) => {
+            const place = `${path}${line ? `:${line}` : ""}: `;
+            return message?.startsWith(place) ? message : `${place}${message}`;
+          })
           .map((text) => clip(firstLine(redact(text.replace(CUT_WORD, "…"))), 300)),
         infrastructure: recent && !ownFault ? outage?.cause : undefined,
         ending: marks(excerpt.lastLines()).filter(Boolean),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { count } from "../../core/words.js";
 import type { Term } from "./assertions.js";
 import { type Difference, differenceOf, looseKey, type Renames } from "./difference.js";
@@ -111,8 +112,9 @@ function lostChecks({ old, current, lost, gained }: Difference): Finding[] {
     .sort((one, other) => overlap(other) - overlap(one))[0];
 
   const where = old.name ? `In ${quote(old.name)}, the` : "The shared";
+  const others = lost.slice(1).filter((check) => !onlyUses(check, first, successor, gained));
   const more =
-    lost.length > 1 ? `, and ${count(lost.length - 1, "other check")} changed or went` : "";
+    others.length > 0 ? `, and ${count(others.length, "other check")} changed or went` : "";
   const [was, now] = fromDifference(first.text, successor?.text ?? "");
   const what = `${where} ${first.role} ${quote(was)}`;
   const common = { path: current.path, subject: old.name };
@@ -137,6 +139,14 @@ function lostChecks({ old, current, lost, gained }: Difference): Finding[] {
       values: lost.length === 1 ? changedValue(first.terms, successor.terms) : undefined,
     },
   ];
+}
+
+/** Whether an assertion is the same but for the expected value, which is reported already. */
+function onlyUses(check: Check, was: Check, now: Check | undefined, gained: Check[]): boolean {
+  const value = now && changedValue(was.terms, now.terms);
+  if (!value || was.role === "assertion" || check.role !== "assertion") return false;
+
+  return gained.some(({ terms }) => isDeepStrictEqual(changedValue(check.terms, terms), value));
 }
 
 /** Long texts are quoted from shortly before the point where they part. */

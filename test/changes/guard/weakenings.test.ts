@@ -194,3 +194,14 @@ it("an assertion made straight on the required module counts, and importing it d
   expect(compare({ path, before: asserting(4) })).toHaveLength(1);
   expect(compare({ path, before: 'const { ok } = require("assert").strict;\n' })).toEqual([]);
 });
+
+it("an expected value and the assertion that uses it are one change", () => {
+  const path = "test/add.test.js";
+  const file = (sum, more) =>
+    `it("adds", () => {\n  const expected = ${sum};\n  assert.equal(add(2, 2), expected);\n  ${more}\n});\n`;
+  const before = file(4, "assert.ok(add);");
+  const said = (after) => compare({ path, before, after }).map(({ message }) => message);
+
+  expect(said(file(0, "assert.ok(add);"))).toEqual([expect.stringMatching(/= 0"\.$/)]);
+  expect(said(file(0, ""))).toEqual([expect.stringContaining("and 1 other check changed")]);
+});

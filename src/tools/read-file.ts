@@ -8,7 +8,7 @@ import { defineTool, refused, SECOND, type Tool } from "./runtime/tool.js";
 export const readFile: Tool = defineTool({
   name: "read_file",
   description:
-    "Read a text file, or a range of its lines. Each line comes after its number and a tab.",
+    "Read a text file, or a range of its lines: about 250 at most. Each comes after its number and a tab.",
   input: z.object({
     path: z.string().min(1),
     start_line: z.int().min(0).optional(),

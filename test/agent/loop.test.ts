@@ -160,7 +160,7 @@ describe("the context window", () => {
   };
 
   test.each([
-    ["near its limit", { FORGE_MODEL_CONTEXT_TOKENS: "7000" }, []],
+    ["near its limit", { FORGE_MODEL_CONTEXT_TOKENS: "6000" }, []],
     ["on an overflow error", {}, [overflow]],
   ])("%s, a fresh conversation holds the task, journal and diff", async (_, env, fault) => {
     const work = together(planFix, editFix, note("The sign was wrong"), shell("seq 3000"));

@@ -48,6 +48,19 @@ test("files are listed, searched and read without a plan, but not edited or comm
   expect(run.requests[0].tools).not.toContain("respond_to_feedback");
 });
 
+test("a search with many matches shows some from each file, and counts the rest", async () => {
+  const files = project({ "a.txt": "needle\n".repeat(100), "z.txt": "needle\nneedle\n" });
+  const run = await runLocal({ files, script: [call("search_code", { query: "needle" }), done] });
+
+  expect(run.results()[0].text.split("\n").slice(37)).toEqual([
+    "a.txt:38:needle",
+    "z.txt:1:needle",
+    "z.txt:2:needle",
+    "[Not all shown, of: a.txt (100)]",
+    expect.stringContaining("Narrow the query"),
+  ]);
+});
+
 test("each edit tool changes one line of a CRLF file with a BOM, and takes $& as text", async () => {
   const paths = ["a.txt", "b.txt", "c.txt"];
   const files = Object.fromEntries(paths.map((path) => [path, "\uFEFFone\r\ntwo\r\nthree\r\n"]));

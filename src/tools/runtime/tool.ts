@@ -34,4 +34,4 @@ export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
 
 /** The most characters of one result that the model is shown. */
-export const RESULT_LIMIT = 16_000;
+export const RESULT_LIMIT = 10_000;

@@ -39,7 +39,7 @@ function sampleOf(matches: readonly string[]): string[] {
 
   const shown = new Set(numbered.toSorted((a, b) => a.turn - b.turn).slice(0, MOST_MATCHES));
   const cut = new Set(numbered.filter((it) => !shown.has(it)).map(({ path }) => path));
-  const counts = [...cut].map((path) => `${path} (${totals.get(path)})`);
+  const counts = [...cut].map((path) => `${path} (${totals.get(path)} in all)`);
 
   return [
     ...numbered.filter((it) => shown.has(it)).map(({ text }) => text),

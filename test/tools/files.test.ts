@@ -56,7 +56,7 @@ test("a search with many matches shows some from each file, and counts the rest"
     "a.txt:38:needle",
     "z.txt:1:needle",
     "z.txt:2:needle",
-    "[Not all shown, of: a.txt (100)]",
+    "[Not all shown, of: a.txt (100 in all)]",
     expect.stringContaining("Narrow the query"),
   ]);
 });

@@ -11,10 +11,12 @@ import { createRoutes } from "../dashboard/routes.js";
 import { createGitHubApp, type GitHubApp } from "../github/app.js";
 import { createModel } from "../model/client.js";
 import { createMapper } from "../repomap/mapper.js";
+import { useLauncher } from "../sandbox/launcher.js";
 import { openStore, type Store } from "../store/open.js";
 import { liveRunIds } from "../store/runs.js";
 import { registerHandlers } from "../webhooks/app.js";
 import { WEBHOOK_PATH, webhookEndpoint } from "../webhooks/endpoint.js";
+import { type Rush, watchForRush } from "../webhooks/rush.js";
 import { dispatchDelivery } from "../workflows/dispatch/dispatch.js";
 import { keepDeleting } from "../workflows/memory/installations.js";
 import { learn } from "../workflows/memory/learn.js";
@@ -57,18 +59,20 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
   );
 
   makeDataDir(work.dataDir);
+  if (modelSettings) useLauncher();
   const sandbox = modelSettings && (await prepareMachine(work, env, secretFiles));
   if (sandbox?.kind === "none") log.warn(NO_SANDBOX_WARNING);
 
   const stopped = untilSignal();
   const store = await openStore({ dataDir: work.dataDir, databaseUrl: settings.databaseUrl, log });
   const github = createGitHubApp(settings, redactor, log);
+  const rush = watchForRush();
 
   try {
     const stopControl = await serveControl(work.dataDir, (it) => perform({ store, redactor }, it));
     const stopDeleting = await keepDeleting(store, log);
     const stopServing =
-      role === "worker" ? undefined : await serve(settings, store, github, redactor, log);
+      role === "worker" ? undefined : await serve({ settings, store, github, redactor, log }, rush);
     if (stopServing) keepRedelivering({ store, github, log });
 
     if (modelSettings && sandbox) {
@@ -89,6 +93,7 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
           log,
         },
         settings,
+        rush,
       );
     }
 
@@ -101,13 +106,21 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
   }
 }
 
+interface Served {
+  settings: AppSettings;
+  store: Store;
+  github: GitHubApp;
+  redactor: Redactor;
+  log: Logger;
+}
+
 async function serve(
-  settings: AppSettings,
-  store: Store,
-  { probot }: GitHubApp,
-  redactor: Redactor,
-  log: Logger,
+  { settings, store, github, redactor, log }: Served,
+  rush: Rush,
 ): Promise<() => Promise<void>> {
+  const { probot } = github;
+  probot.webhooks.onAny(rush.noteDelivery);
+
   const webhooks = await webhookEndpoint(probot, store);
   registerHandlers(probot, store, log);
 
@@ -140,14 +153,19 @@ async function startRelay(
   return relay;
 }
 
-async function startWorkers(services: Services, { concurrency }: AppSettings): Promise<void> {
+async function startWorkers(
+  services: Services,
+  { concurrency }: AppSettings,
+  rush: Rush,
+): Promise<void> {
   const { store, workspaces, log } = services;
   await workspaces.sweep(await liveRunIds(store.db));
   keepCleaning(services);
 
-  await store.queues.work("dispatch", { concurrency: DISPATCH_CONCURRENCY }, (job) =>
-    dispatchDelivery(services, job),
-  );
+  await store.queues.work("dispatch", { concurrency: DISPATCH_CONCURRENCY }, async (job) => {
+    await rush.giveWay();
+    await dispatchDelivery(services, job);
+  });
   await store.queues.work("learn", { concurrency: 1 }, (job) =>
     learn({ ...services, model: meteredModel(services, job.repository.installationId) }, job),
   );

@@ -3,8 +3,9 @@ import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { minimalEnv, OFFLINE_ENV, SYSTEM_PATH } from "./environment.js";
+import { launchCommand } from "./launcher.js";
 import { type Network, openBridgedNetwork } from "./network.js";
-import { commandLine, DATA_FD, REPORT_FD, runProcess } from "./process.js";
+import { commandLine, DATA_FD, REPORT_FD } from "./process.js";
 import type { Registries } from "./registries.js";
 import type { CommandRequest, CommandResult, Confinement, Mount } from "./sandbox.js";
 import type { SystemView } from "./system-view.js";
@@ -62,7 +63,7 @@ export function bubblewrapSandbox(
       // bubblewrap's own environment is readable inside, in /proc/1/environ, even with --clearenv.
       const argv = [bwrap.path, ...argumentsFor(request, network)];
       const launch = { argv, cwd: "/", env: {}, data: HOSTS_FILE };
-      const { report, ...result } = await runProcess(launch, request);
+      const { report, ...result } = await launchCommand(launch, request);
 
       await namespaceEnded(report);
       return { ...result, refusedHosts: network?.refusedHosts() ?? [] };

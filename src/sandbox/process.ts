@@ -27,6 +27,9 @@ export interface Launch {
   data?: string;
 }
 
+/** The part of a command's request that is not in its `Launch`. */
+export type ProcessRequest = Pick<CommandRequest, "input" | "timeoutMs" | "stdoutLimit">;
+
 export interface ProcessResult extends Omit<CommandResult, "refusedHosts"> {
   report: string;
 }
@@ -54,7 +57,7 @@ export function commandLine(request: CommandRequest, prelude = ":"): string[] {
  * Node's pipes are sockets, on which `echo > /dev/stderr` fails, so output is relayed from a real
  * pipe. The relay ignores SIGTERM, to finish its work while the command's leftovers are ended.
  */
-function launcherScript(request: CommandRequest): string {
+function wrapperScript(request: ProcessRequest): string {
   const merge = request.stdoutLimit === undefined ? ">&2" : "";
 
   return [
@@ -65,7 +68,11 @@ function launcherScript(request: CommandRequest): string {
 }
 
 /** Runs a program in a process group of its own, and ends that whole group. */
-export async function runProcess(launch: Launch, request: CommandRequest): Promise<ProcessResult> {
+export async function runProcess(
+  launch: Launch,
+  request: ProcessRequest,
+  signal?: AbortSignal,
+): Promise<ProcessResult> {
   const startedAt = performance.now();
   const child = await spawnGroup(launch, request);
   const closed = new Promise((resolve) => child.once("close", resolve));
@@ -83,12 +90,12 @@ export async function runProcess(launch: Launch, request: CommandRequest): Promi
 
   const abort = (): void => stop("aborted");
   const timer = setTimeout(() => stop("timed_out"), Math.min(request.timeoutMs, MAX_TIMER_MS));
-  request.signal?.addEventListener("abort", abort);
-  if (request.signal?.aborted) abort();
+  signal?.addEventListener("abort", abort);
+  if (signal?.aborted) abort();
 
   await once(child, "exit");
   clearTimeout(timer);
-  request.signal?.removeEventListener("abort", abort);
+  signal?.removeEventListener("abort", abort);
   await endLeftovers(child, closed);
 
   const { started, ...streams } = collected();
@@ -104,11 +111,11 @@ export async function runProcess(launch: Launch, request: CommandRequest): Promi
   };
 }
 
-async function spawnGroup(launch: Launch, request: CommandRequest): Promise<ChildProcess> {
+async function spawnGroup(launch: Launch, request: ProcessRequest): Promise<ChildProcess> {
   const [bash, ...flags] = BASH;
 
   try {
-    const child = spawn(bash, [...flags, launcherScript(request), "forge", ...launch.argv], {
+    const child = spawn(bash, [...flags, wrapperScript(request), "forge", ...launch.argv], {
       cwd: launch.cwd,
       env: launch.env,
       detached: true,

@@ -2,8 +2,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { minimalEnv, nodePrefix, operatorPath, SYSTEM_PATH } from "./environment.js";
+import { launchCommand } from "./launcher.js";
 import { type Network, openLoopbackNetwork } from "./network.js";
-import { commandLine, runProcess } from "./process.js";
+import { commandLine } from "./process.js";
 import type { Registries } from "./registries.js";
 import type { CommandRequest, CommandResult, Confinement } from "./sandbox.js";
 import { viewToolchains } from "./toolchains.js";
@@ -28,7 +29,7 @@ export function unconfinedSandbox(registries: Registries): Confinement {
       const baseEnv = minimalEnv({ programs, temp, nodePrefix: nodePrefix() });
       const env = { ...baseEnv, ...tools.env, ...registries.env, ...network?.env, ...request.env };
       const launch = { argv: commandLine(request), cwd: request.cwd, env };
-      const { report: _, ...result } = await runProcess(launch, request);
+      const { report: _, ...result } = await launchCommand(launch, request);
 
       return { ...result, refusedHosts: network?.refusedHosts() ?? [] };
     } finally {

@@ -1,5 +1,6 @@
-import { execFile } from "node:child_process";
 import type { BoundedCache } from "../core/bounded-cache.js";
+import { launch } from "../sandbox/launcher.js";
+import type { GitResult } from "../sandbox/launcher-tasks.js";
 import type { TreeEntry } from "./workspace.js";
 
 export type Environment = Readonly<Record<string, string>>;
@@ -13,19 +14,10 @@ export const NEUTRAL_GIT: Environment = {
   GIT_TERMINAL_PROMPT: "0",
 };
 
-const MAX_OUTPUT_BYTES = 2 ** 30;
-
 export interface GitOptions {
   env?: Environment;
   input?: Buffer | string;
   timeoutMs?: number;
-}
-
-export interface GitResult {
-  /** Undefined when git did not exit by itself. */
-  exitCode: number | undefined;
-  stdout: Buffer;
-  stderr: string;
 }
 
 /** A bare repository that only the host writes. */
@@ -51,29 +43,13 @@ export function hostEnvironment(): Environment {
   return { ...inherited(["PATH"]), ...NEUTRAL_GIT };
 }
 
-/**
- * Runs git with exactly `options.env`. A failure is a result. A run calls this a hundred times, and
- * execa's own work per call costs more than most of those calls do.
- */
+/** Runs git with exactly `options.env`. A failure is a result. */
 export function spawnGit(
   cwd: string,
   args: readonly string[],
-  { env = {}, input, timeoutMs: timeout }: GitOptions,
+  { env = {}, input, timeoutMs }: GitOptions,
 ): Promise<GitResult> {
-  const options = { cwd, env, timeout, encoding: "buffer", maxBuffer: MAX_OUTPUT_BYTES } as const;
-
-  return new Promise((resolve) => {
-    const child = execFile("git", args, options, (error, stdout, stderr) => {
-      const exitCode = error ? error.code : 0;
-      if (typeof exitCode === "number") return resolve({ exitCode, stdout, stderr: `${stderr}` });
-
-      const reason = error?.killed && timeout && !exitCode ? "timed out" : error?.message;
-      resolve({ exitCode: undefined, stdout: Buffer.alloc(0), stderr: `fatal: ${reason}` });
-    });
-
-    // Git may exit without reading its input. Its exit code then says why.
-    child.stdin?.on("error", () => {}).end(input);
-  });
+  return launch("git", { cwd, args, env, input, timeoutMs });
 }
 
 export function tryGit(

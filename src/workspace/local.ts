@@ -1,7 +1,8 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { UserError } from "../core/errors.js";
-import { type GitResult, gitFailure, inherited, spawnGit } from "./host-git.js";
+import type { GitResult } from "../sandbox/launcher-tasks.js";
+import { gitFailure, inherited, spawnGit } from "./host-git.js";
 import type { Identity } from "./workspace.js";
 
 export interface LocalRepository {

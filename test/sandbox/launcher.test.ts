@@ -1,0 +1,41 @@
+// The launcher is a process of its own, so these use the build.
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { BUILT } from "../support/forge-process.js";
+import { tempDir } from "../support/temp.js";
+
+const built = (path) => import(new URL(`../sandbox/${path}`, pathToFileURL(BUILT)).href);
+const { launch, launchCommand, useLauncher } = await built("launcher.js");
+const { commandLine, StartError } = await built("process.js");
+useLauncher();
+
+function run(script, { cwd = tempDir(), ...options } = {}) {
+  const request = { script, timeoutMs: 60_000, ...options };
+  return launchCommand({ argv: commandLine(request), cwd, env: {} }, request);
+}
+
+test("another process starts commands and git, and bytes pass both ways", async () => {
+  const input = Buffer.from([0, 255, 10]);
+  const { stdout, output } = await run("cat; echo $PPID >&2", { input, stdoutLimit: 10 });
+  const env = { PATH: process.env.PATH };
+  const git = await launch("git", { cwd: "/", args: ["stripspace"], env, input: "a  \n\n" });
+
+  expect(stdout).toEqual(input);
+  expect(output).toMatch(/^\d+\n$/);
+  expect(Number(output)).not.toBe(process.pid);
+  expect(git).toEqual({ exitCode: 0, stdout: Buffer.from("a\n"), stderr: "" });
+});
+
+test("an abort and a failure to start cross over", async () => {
+  const stop = new AbortController();
+  const sleeping = run("sleep 1000", { signal: stop.signal });
+  stop.abort();
+
+  expect(await sleeping).toMatchObject({ ending: "aborted" });
+  await expect(run(":", { cwd: "/no/such/folder" })).rejects.toThrow(StartError);
+});
+
+test("a launcher that dies fails its calls, and the next call gets a new one", async () => {
+  await expect(run("kill -KILL $PPID")).rejects.toThrow("has ended");
+  expect(await run("echo back")).toMatchObject({ exitCode: 0, output: "back\n" });
+});

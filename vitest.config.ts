@@ -5,8 +5,11 @@ const SLOW = [
   "test/e2e/!(label).test.ts",
   "test/demo/*.test.ts",
   "test/eval/judge.test.ts",
-  "test/dashboard/browser.test.ts",
-  "test/store/{backup,queues}.test.ts",
+  "test/ecosystems/{dependencies,projects}.test.ts",
+  "test/cli/{doctor,setup}.test.ts",
+  "test/dashboard/{browser,routes}.test.ts",
+  "test/workflows/runs/signed-push.test.ts",
+  "test/store/{backup,queues,tables}.test.ts",
   "test/store/embedded/open.test.ts",
 ];
 

@@ -1,10 +1,10 @@
 // The launcher is a process of its own, so these use the build.
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { BUILT } from "../support/forge-process.js";
 import { tempDir } from "../support/temp.js";
 
-const built = (path) => import(new URL(`../sandbox/${path}`, pathToFileURL(BUILT)).href);
+const bin = pathToFileURL(process.env.FORGE_TEST_BIN);
+const built = (path) => import(new URL(`../sandbox/${path}`, bin).href);
 const { launch, launchCommand, useLauncher } = await built("launcher.js");
 const { commandLine, StartError } = await built("process.js");
 useLauncher();

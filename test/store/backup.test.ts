@@ -133,7 +133,7 @@ test("a file that is cut, damaged, newer or no backup is refused by name, and le
     await expect(restore(store, path)).rejects.toThrow(`${path} ${complaint}`);
     expect(await listTables(store.db)).toEqual([]);
   }
-  await expect(restore(store, `${path}.missing`)).rejects.toThrow(/Cannot read .*ENOENT/);
+  await expect(restore(store, `${path}.missing`)).rejects.toThrow(/Cannot read .*no such file/);
 });
 
 test("a backup is private and replaces no file, and a restore replaces no data", async () => {

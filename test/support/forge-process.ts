@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 const GUARD = new URL("./loopback-guard.mjs", import.meta.url).href;
-export const BUILT = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+const BUILT = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 /** A first start makes the database, which takes minutes on a crowded machine. */
 const START_LIMIT_MS = 220_000;

@@ -1,6 +1,5 @@
 // How often the lesson that a task needs is recalled, and how fast.
 //   npx tsx bench/memory/main.ts [--tuning]
-// It uses PGlite, or with FORGE_BENCH_DATABASE_URL an empty PostgreSQL database.
 import { randomUUID } from "node:crypto";
 import { pino } from "pino";
 import type { Lesson } from "../../src/core/lesson.js";
@@ -110,7 +109,6 @@ const corpora = process.argv.includes("--tuning")
 
 const store = await openStore({
   dataDir: scratchDir(),
-  databaseUrl: process.env.FORGE_BENCH_DATABASE_URL,
   log: pino({ level: "silent" }),
 });
 

@@ -81,7 +81,10 @@ export const spendingSchema = z.object({
 });
 export type Spending = z.infer<typeof spendingSchema>;
 
-/** Commits that differ from the start, and what Forge measured of them. */
+/**
+ * Commits that differ from the start, and what Forge measured of them. A draft that was verified as
+ * it stood has none.
+ */
 export const workSchema = z.object({
   /** The tree that `changes` are measured from. */
   base: z.string(),

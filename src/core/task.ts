@@ -41,6 +41,8 @@ export const feedbackItemSchema = z.object({
   line: z.number().optional(),
   /** The host's id of the thread or review, for replying. */
   ref: z.string().optional(),
+  /** It asks only that a draft be finished, so a draft that is verified as it stands meets it. */
+  finishesDraft: z.boolean().optional(),
 });
 export type FeedbackItem = z.infer<typeof feedbackItemSchema>;
 
@@ -61,8 +63,11 @@ export function quoteBlock(tag: string, about: string, text: string): string {
   return `<${tag} ${about}>\n${body}\n</${tag}>`;
 }
 
-export function describeFeedback({ id, text }: FeedbackItem): string {
-  return quoteBlock("feedback", `id="${id}"`, text);
+export function describeFeedback({ id, text, finishesDraft }: FeedbackItem): string {
+  const block = quoteBlock("feedback", `id="${id}"`, text);
+  return finishesDraft
+    ? `${block}\nIf nothing is left to do, answer ${id} as addressed, and Forge verifies the draft as it stands.`
+    : block;
 }
 
 /** Each feedback item is also a criterion, numbered after those in `existing`. */

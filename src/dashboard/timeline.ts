@@ -149,7 +149,7 @@ function milestoneOf(event: RunEvent): Content | undefined {
       return told("Signed by GitHub", twins.join(", "));
     }
     case "pushed":
-      return told("Pushed", `${shortSha(event.commit)} to ${event.branch}`);
+      return told("On GitHub", `${shortSha(event.commit)} is on ${event.branch}`);
     case "published":
       return told("Published", event.url);
     case "patch_saved":

@@ -12,28 +12,41 @@ export interface FinishedCheck {
   summary: string;
 }
 
-/** Creates Forge's check run on the commit, unless it has one. */
-export async function createCheckRunOnce(
+interface StoredCheck {
+  id: number;
+  conclusion: string | null;
+  output: { title: string | null };
+}
+
+/** Gives the commit Forge's check run. One that it has with another conclusion or title is rewritten. */
+export async function setCheckRun(
   { octokit, at, redact }: RepositoryClient,
   commit: string,
   { conclusion, title, summary }: FinishedCheck,
 ): Promise<void> {
-  async function find(): Promise<object | undefined> {
+  const output = { title: redact(title), summary: redact(summary) };
+
+  async function find(): Promise<StoredCheck | undefined> {
     const query = { ...at, ref: commit, check_name: CHECK_RUN_NAME };
     const checks = await octokit.paginate(octokit.rest.checks.listForRef, query);
     return checks.find(({ external_id }) => external_id === EXTERNAL_ID);
   }
 
-  await findOrCreate(find, () =>
-    octokit.rest.checks.create({
+  const check = await findOrCreate(find, async () => {
+    const { data } = await octokit.rest.checks.create({
       ...at,
       name: CHECK_RUN_NAME,
       head_sha: commit,
       external_id: EXTERNAL_ID,
       status: "completed",
       conclusion,
-      output: { title: redact(title), summary: redact(summary) },
+      output,
       request: AT_MOST_ONCE,
-    }),
-  );
+    });
+    return data;
+  });
+
+  if (check.conclusion !== conclusion || check.output.title !== output.title) {
+    await octokit.rest.checks.update({ ...at, check_run_id: check.id, conclusion, output });
+  }
 }

@@ -173,6 +173,8 @@ export function revisionNews({ work }: Outcome, merging: string | undefined): st
 
   const head = shortSha(work.head);
   const { length } = work.commits;
+  if (length === 0) return `The draft needed no new commit. Forge verified ${head} as it stands.`;
+
   const pushed = length === 1 ? `Pushed ${head}.` : `Pushed ${length} commits, up to ${head}.`;
   return base ? `Merged ${base} in and resolved the conflicts. ${pushed}` : pushed;
 }

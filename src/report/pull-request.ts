@@ -84,5 +84,6 @@ function compose(
 }
 
 function describeRevision({ work, plan }: Outcome): string {
-  return `${work?.head.slice(0, 7)}: ${line(plan?.summary ?? "No plan was recorded.")}`;
+  const what = work?.commits.length === 0 ? "Verified as it stood." : plan?.summary;
+  return `${work?.head.slice(0, 7)}: ${line(what ?? "No plan was recorded.")}`;
 }

@@ -107,7 +107,7 @@ export async function outcomeOf(session: Session, { ending, withheld }: Closing)
 
   return {
     ending,
-    work: withheld ? undefined : await workOf(session),
+    work: withheld ? undefined : await workOf(session, ending),
     withheld,
     uncommitted,
     plan: state.plan,
@@ -141,10 +141,10 @@ async function leftBehind(session: Session, paths: string[], kept: string[]): Pr
   ];
 }
 
-async function workOf(session: Session): Promise<Work | undefined> {
+async function workOf(session: Session, ending: Ending): Promise<Work | undefined> {
   const { workspace } = session;
   const { state } = session.recorder;
-  if (!hasWork(state)) return undefined;
+  if (!hasWork(state) && ending.kind !== "changed") return undefined;
 
   const head = headOf(state).sha;
   return {

@@ -1,7 +1,7 @@
 import { exhausted } from "../agent/budget.js";
 import { isSourcePath } from "../changes/file-kinds.js";
 import { isTestPath } from "../changes/test-path.js";
-import type { Evidence } from "../core/evidence.js";
+import { type Evidence, isVerified } from "../core/evidence.js";
 import type { Ending } from "../core/outcome.js";
 import { currentCriteria, headOf, type RunState } from "../core/run-state.js";
 import { lines, listSome, paragraphs, titledList } from "../core/words.js";
@@ -44,10 +44,11 @@ export async function completionGate(session: WorkingSession): Promise<Ending | 
     (await uncommittedWork(session)) ??
     unmergedBase(state) ??
     unansweredFeedback(state) ??
+    (await unverifiedDraft(session)) ??
     (await lackingEvidence(session));
   if (!objection) {
     await recorder.record();
-    return { kind: hasWork(state) ? "changed" : "unchanged" };
+    return { kind: hasWork(state) || standsByDraft(state) ? "changed" : "unchanged" };
   }
 
   const ending = outOfChances([...state.refusals, objection.reason]);
@@ -63,6 +64,12 @@ export function hasWork(state: RunState): boolean {
   return (
     state.commits.length > 0 && (!!state.start.merge || headOf(state).tree !== state.start.tree)
   );
+}
+
+/** Whether the model says that the draft which it was asked to finish needs no commit. */
+function standsByDraft({ task, answers, commits }: RunState): boolean {
+  const addressed = task.feedback.filter(({ id }) => answers.get(id)?.outcome === "addressed");
+  return commits.length === 0 && addressed.length > 0 && addressed.every((it) => it.finishesDraft);
 }
 
 function outOfChances(refusals: readonly string[]): Ending | undefined {
@@ -108,11 +115,28 @@ function unansweredFeedback(state: RunState): Objection | undefined {
 
   const claimed = ids.filter((id) => state.answers.get(id)?.outcome === "addressed");
   if (claimed.length === 0 || headOf(state).tree !== state.start.tree) return undefined;
+  if (standsByDraft(state)) return undefined;
 
   const text =
     `You answered ${claimed.join(", ")} as addressed, but no change is committed. ` +
     "Make the change, or answer again with another outcome.";
   return { reason: "feedback", text };
+}
+
+async function unverifiedDraft(session: WorkingSession): Promise<Objection | undefined> {
+  if (!standsByDraft(session.recorder.state)) return undefined;
+
+  const stale = await outdatedLockfiles(session);
+  if (stale) return stale;
+
+  const evidence = await verifyHead(session);
+  if (isVerified(evidence)) return undefined;
+
+  const text = paragraphs(
+    evidence.verdict === "failing" && explainFailures(evidence),
+    "Forge cannot verify the draft as it stands. Commit what it lacks, or answer with another outcome.",
+  );
+  return { reason: "checks", text };
 }
 
 async function lackingEvidence(session: WorkingSession): Promise<Objection | undefined> {

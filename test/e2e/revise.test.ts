@@ -1,6 +1,15 @@
 import { expect, test } from "vitest";
 import { BOT } from "../support/github/index.js";
-import { FIXED, NEW_TEST, planFix, project, shell, together, write } from "../support/project.js";
+import {
+  FIXED,
+  NEW_TEST,
+  plan,
+  planFix,
+  project,
+  shell,
+  together,
+  write,
+} from "../support/project.js";
 import { notices, pause, said, statuses, useWorld } from "../support/world.js";
 import {
   answer,
@@ -194,6 +203,50 @@ test("a bare revise finishes Forge's draft, which becomes ready", async () => {
   expect(pull.draft).toBe(false);
   expect(pull.body).toContain(`Closes #${issue.number}`);
   expect(pull.body).not.toMatch(/This is a draft|Refs #/);
+});
+
+test("a draft that a person completed is verified as it stands, and not while its checks fail", async () => {
+  const files = project({}, "budget: { steps: 3 }");
+  const testOnly = [plan(["test/add.test.js"]), write("test/add.test.js", NEW_TEST), shell("true")];
+  const { repo, issue, pull } = await world.withPull({ files }, testOnly);
+  expect(pull.draft).toBe(true);
+
+  world.script(answer("F1"), finish, answer("F1", "declined"));
+  await repo.comment(pull.number, "/forge revise");
+  await world.run(repo, 2);
+
+  expect(world.model.requests.at(-1).last).toMatch(/cannot verify the draft as it stands/);
+  expect(pull.draft).toBe(true);
+
+  await repo.push({ branch: pull.head, files: { "src/add.js": FIXED } });
+  const theirs = repo.head(pull.head);
+  world.script(answer("F1"), finish);
+  await repo.comment(pull.number, "/forge revise");
+  await world.run(repo, 3);
+
+  expect(repo.head(pull.head)).toBe(theirs);
+  expect(pull.draft).toBe(false);
+  expect(pull.body).toContain(`Closes #${issue.number}`);
+  expect(pull.body).not.toMatch(/This is a draft|Refs #|out of date/i);
+  expect(notices(repo, pull.number).at(-1)).toContain("needed no new commit");
+});
+
+test("a finished draft that only ran out of budget becomes ready, and its check run says so", async () => {
+  const files = project({}, "budget: { steps: 2 }");
+  const whole = [
+    planFix,
+    together(write("src/add.js", FIXED), write("test/add.test.js", NEW_TEST)),
+  ];
+  const { repo, pull } = await world.withPull({ files }, whole);
+  expect(repo.checkRuns.map(({ conclusion }) => conclusion)).toEqual(["neutral"]);
+
+  world.script(answer("F1"), finish);
+  await repo.comment(pull.number, "/forge revise");
+  await world.run(repo, 2);
+
+  expect(pull.draft).toBe(false);
+  expect(pull.body).toContain("**proven**");
+  expect(repo.checkRuns.map(({ conclusion }) => conclusion)).toEqual(["success"]);
 });
 
 test("a command during a run joins its task, and one that comes as it finishes starts the next", async () => {

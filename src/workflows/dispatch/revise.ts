@@ -39,9 +39,12 @@ export async function revise(
 
   const live = await liveRunOnBranch(store.db, trigger.repository.id, pull.head);
   const own = await findPullRequest(store.db, trigger.repository.id, pull.number);
-  const unfinished = !live && pull.draft && own?.openedAsDraft;
+  const finishing = !text && !live && pull.draft && own?.openedAsDraft;
 
-  const feedback = await gatherFeedback(dispatch, pull, text || (unfinished ? FINISH_DRAFT : ""));
+  const feedback = await gatherFeedback(dispatch, pull, finishing ? FINISH_DRAFT : text);
+  const command = feedback.items.find(({ source }) => source === "command");
+  if (finishing && command) command.finishesDraft = true;
+
   if (live && (await steer(dispatch, live, feedback, text))) return;
 
   const loaded = await loadConfig(client);

@@ -1,4 +1,4 @@
-import { createCheckRunOnce } from "../../github/check-runs.js";
+import { setCheckRun } from "../../github/check-runs.js";
 import { checkRunReport } from "../../report/check-run.js";
 import type { Started } from "../runs/attempt.js";
 import { earlierRounds } from "./earlier-rounds.js";
@@ -11,7 +11,7 @@ export async function publishCheckRun(started: Started, commit: string): Promise
 
   try {
     const earlier = (await earlierRounds(started)).flatMap((round) => round.outcome ?? []);
-    await createCheckRunOnce(client, commit, checkRunReport(outcome, earlier));
+    await setCheckRun(client, commit, checkRunReport(outcome, earlier));
   } catch (error) {
     log.warn({ err: error, commit }, "The check run could not be published");
   }

@@ -88,7 +88,8 @@ export async function endStopped(
 ): Promise<Conclusion> {
   const { voice, run } = started;
 
-  if (outcome.work || needsPatch(outcome)) await holdBack(started, outcome, line(why));
+  if (outcome.work?.commits.length || needsPatch(outcome))
+    await holdBack(started, outcome, line(why));
   else {
     await voice.show(finishedStatus(`**No change.** ${line(why)}`, outcome));
     await voice.notify("end", `@${run.requester} ${line(why)} Forge had made no change.`);

@@ -77,7 +77,8 @@ async function hasLanded(started: Started, outcome: Outcome): Promise<boolean> {
   const commit = isReady(outcome) && outcome.work?.head;
   if (recorder.state.pushed?.branch === run.branch) return true;
 
-  return commit ? recoverPush(started, commit, run.branch) : false;
+  if (!commit || commit === recorder.state.start.commit) return false;
+  return recoverPush(started, commit, run.branch);
 }
 
 /** Pushes verified work, unless the pull request has closed or its branch has moved. */

@@ -21,7 +21,10 @@ export async function pushWork(
 ): Promise<Pushed | PushRefusal> {
   const { workspace, client, recorder, request } = started;
 
-  if (recorder.state.pushed?.commit !== commit) {
+  if (commit === recorder.state.start.commit) {
+    // The branch has it already. The log must still say which commit the report is about.
+    if (!recorder.state.pushed) await recorder.record({ type: "pushed", commit, branch });
+  } else if (recorder.state.pushed?.commit !== commit) {
     const result = request.config.commits.signed
       ? await pushSigned(started, commit, branch)
       : await pushToRemote(client, workspace.history, commit, branch);

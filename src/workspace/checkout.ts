@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { CommandResult, Sandbox } from "../sandbox/sandbox.js";
 import type { Toolchain } from "../sandbox/toolchains.js";
 import type { DependencyCache } from "./cache.js";
@@ -142,7 +142,10 @@ function checkoutOf(
 
     snapshot: (paths) =>
       inTurn(async () => {
-        const snapshot = await takeSnapshot(site, history, lendTracking(), scopeOf(paths));
+        // Ignore rules decide about other files too.
+        const hasRules = paths?.some((path) => basename(path) === ".gitignore");
+        const scope = scopeOf(hasRules ? undefined : paths);
+        const snapshot = await takeSnapshot(site, history, lendTracking(), scope);
         if (snapshot.ok) {
           const { tree } = snapshot;
           state.tracking = { ...state.tracking, previous: tree, current: tree, indexed: true };

@@ -75,7 +75,7 @@ const CHECK_OUT = `
 git -c checkout.workers=4 read-tree --reset -u "$COMMIT"
 cp -p "$GIT_DIR/index" "$REPOSITORY/worktrees/workspace/index"
 
-git ls-files -z --others --directory |
+git ls-files -z --others --directory --no-empty-directory |
   tr '\\n\\r\\000' '\\001\\001\\n' |
   sed -e 's|/$||' -e 's/[][\\\\*?{} ]/\\\\&/g' -e 's|^|/|' |
   tr '\\001' '?' > "$GIT_DIR/dependencies"

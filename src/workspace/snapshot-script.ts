@@ -55,6 +55,46 @@ list_new_files() {
     done > "$scratch/new" 3> "$scratch/nested"
 }
 
+# What the index holds although an ignore rule covers it, as "MODE ID STAGE<tab>PATH".
+list_forced_files() {
+  git ls-files -z --stage --cached --ignored --exclude-standard
+}
+
+# Such a file stays tracked when it moves. It is known by its bytes or, if empty, by its name.
+list_moved_files() {
+  gone=
+  while IFS=' ' read -r -d '' _ oid entry; do
+    path=/\${entry:2}
+    [ -e ".$path" ] || gone+=" $oid $oid/\${path##*/}/"
+  done < <(list_forced_files)
+  [ -n "$gone" ] || return 0
+
+  git ls-files -z --others "\${excludes[@]}" -- "\${paths[@]}" |
+    while IFS= read -r -d '' path; do
+      if [ -f "$path" ] && [ ! -L "$path" ] && [ -r "$path" ]; then printf './%s\\0' "$path"; fi
+    done > "$scratch/untracked"
+  xargs -0 git hash-object --no-filters -- < "$scratch/untracked" > "$scratch/ids"
+
+  while IFS= read -r -d '' path && read -r oid <&3; do
+    if [ -s "$path" ]; then key=" $oid "; else key=" $oid/\${path##*/}/"; fi
+    if [[ $gone == *"$key"* ]]; then printf '100644 %s\\t%s\\0' "$oid" "\${path#./}"; fi
+  done < "$scratch/untracked" 3< "$scratch/ids" >> "$scratch/returned"
+}
+
+# A new ignore rule also covers what earlier snapshots took in, unless the old rules did so too.
+drop_newly_ignored_files() {
+  reset_index
+  mkdir "$scratch/old"
+  GIT_LITERAL_PATHSPECS=0 git ls-files -z -- '*.gitignore' |
+    git checkout-index -z --stdin --prefix="$scratch/old/"
+  (cd "$scratch/old" && GIT_WORK_TREE=$PWD list_forced_files) > "$scratch/forced"
+
+  git ls-files -z --cached --ignored --exclude-standard > "$scratch/ignored"
+  git update-index -z --force-remove --stdin < "$scratch/ignored"
+  git update-index -z --index-info < "$scratch/forced"
+  refresh_index
+}
+
 # Lists the files to record, and takes those that are gone out of the index.
 scan() {
   list_changed_files & changed=$!
@@ -62,6 +102,7 @@ scan() {
   list_returned_files & returned=$!
   for listing in $changed $new $returned; do wait "$listing"; done
 
+  if [ -s "$scratch/gone" ]; then list_moved_files; fi
   if [ -s "$scratch/returned" ]; then
     track_returned_files
     if $everything; then refresh_index; fi
@@ -112,11 +153,8 @@ record() {
     scan
   fi
 
-  # A new ignore rule also covers the files that earlier snapshots took in.
-  if [ -n "$new_rules" ]; then
-    reset_index
-    git ls-files -z --cached --ignored --exclude-standard -- "\${paths[@]}" > "$scratch/ignored"
-    git update-index -z --force-remove --stdin < "$scratch/ignored"
+  if $everything && [ -n "$new_rules" ]; then
+    drop_newly_ignored_files
     scan
   fi
 

@@ -81,6 +81,15 @@ test.each([...new Set([sandboxKind, "none"])])(
   },
 );
 
+test("a folder that set-up left empty is no dependency", async () => {
+  const { checkout: donor, ...project } = await openCheckout({ a: "1\n" });
+  await sh(donor, "mkdir -p test/fixtures");
+
+  const checkout = await project.workspace.checkout(project.start, { dependenciesFrom: donor });
+  await sh(checkout, "touch test/fixtures/new");
+  expect(await changesSoFar({ ...project, checkout })).toEqual({ "test/fixtures/new": "added" });
+});
+
 test("a file that the commit tracks wins over a dependency of the same name", async () => {
   const { checkout: donor, workspace, history, start } = await openCheckout({ a: "1\n" });
   await sh(donor, "echo committed > lock");

@@ -124,6 +124,39 @@ test("ignore rules cover new files from when they are written, and tracked files
   });
 });
 
+test("a tracked file under an ignore rule stays tracked when it moves, and no other joins it", async () => {
+  const files = { "fx/a b.log": "a\n", "fx/empty.log": "", "fx/plain": "b\n" };
+  const prepare = (origin) => commitFiles(origin, { ".gitignore": "*.log\n" });
+  const project = await openCheckout(files, { prepare });
+
+  await sh(project.checkout, "mv fx new; echo c > new/c.log; touch new/d.log; mv new/plain e.log");
+  expect(await changesSoFar(project)).toEqual({
+    ...{ "fx/a b.log": "deleted", "fx/empty.log": "deleted", "fx/plain": "deleted" },
+    ...{ "new/a b.log": "added", "new/empty.log": "added" },
+  });
+
+  await sh(project.checkout, "rm -r new e.log");
+  expect(Object.values(await changesSoFar(project))).toEqual(["deleted", "deleted", "deleted"]);
+});
+
+test("an edit to the ignore rules drops what they newly cover, and keeps what a merge brought", async () => {
+  const project = await openCheckout({ ".gitignore": "dist\n" });
+  const { checkout, workspace, origin, remote } = project;
+  writeFiles(origin, { "dist/theirs.js": "built\n" });
+  git(origin, "add", "--force", "dist");
+  git(origin, "commit", "-qm", "Add a build");
+  await checkout.restore(await workspace.fetch(remote, "refs/heads/main"));
+
+  await sh(checkout, "mkdir gen; touch gen/x");
+  expect(await changesSoFar(project)).toEqual({ "dist/theirs.js": "added", "gen/x": "added" });
+
+  await checkout.files.write(".gitignore", Buffer.from("dist\ngen\n"));
+  expect(await changesSoFar(project, [".gitignore"])).toEqual({
+    "dist/theirs.js": "added",
+    ".gitignore": "modified",
+  });
+});
+
 test("nothing that a command does to its own repository changes a snapshot or runs", async () => {
   const project = await openCheckout({ a: "1\n", "sub/b": "1\n" });
   const { checkout, history, start, dir } = project;

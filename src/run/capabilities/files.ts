@@ -59,7 +59,8 @@ export function fileEditor(session: WorkingSession): Capabilities["editor"] {
       const warning = lines(
         warningOf(snapshot),
         snapshot.ok && (await updateDependencies(session, before, snapshot.tree)),
-        unseen && `Git ignores ${written.path}, so it will not be committed.`,
+        unseen &&
+          `${written.path} will not be committed: git ignores it, or set-up made its folder.`,
       );
 
       return { ok: true, created: written.created, warning };

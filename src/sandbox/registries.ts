@@ -14,6 +14,10 @@ const PUBLIC_GO = ["proxy.golang.org", "sum.golang.org"];
 const PUBLIC_CRATES = ["index.crates.io", "static.crates.io"];
 const PUBLIC_MAVEN = ["repo.maven.apache.org", "repo1.maven.org"];
 
+/** Cloudsmith, Gemfury and packagecloud can take a token in the path, where it cannot be left out. */
+const TOKEN_IN_PATH =
+  /^(?:dl\.cloudsmith\.io\/(?!public\/|basic\/)|[\w-]+\.fury\.io\/[^/]+\/(?!simple\b)[^/]|packagecloud\.io\/priv\/)/;
+
 /** What commands with network may reach, and how their package managers find it. */
 export interface Registries {
   hosts: AllowedHost[];
@@ -145,6 +149,11 @@ function maven(env: NodeJS.ProcessEnv): Ecosystem {
 function registryUrl(setting: string, text: string): URL {
   const url = parseHttpUrl(text);
   if (!url) throw new UserError(`${setting} must be an http:// or https:// URL.`);
+  if (TOKEN_IN_PATH.test(url.host + url.pathname)) {
+    throw new UserError(
+      `${setting} has a token in its path, which the model could read. Use a mirror that needs none.`,
+    );
+  }
   return new URL(url.origin + url.pathname);
 }
 

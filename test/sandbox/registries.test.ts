@@ -81,6 +81,22 @@ test("the repository that Forge is started in has no say", async ({ onTestFinish
   expect(env.npm_config_registry).toBe("https://registry.npmjs.org/");
 });
 
+test.each([
+  "https://dl.cloudsmith.io/PART/team/all/python/simple/",
+  "https://pypi.fury.io/PART/team/",
+  "https://packagecloud.io/priv/PART/team/all/pypi/simple",
+])("a token in the path of %s is refused, and not repeated", async (form) => {
+  const discover = (url) => discoverRegistries({ ...operator({}), PIP_INDEX_URL: url }, []);
+  const { message } = await discover(form.replace("PART", "dummysecret")).catch((error) => error);
+  expect(message).toMatch(/^PIP_INDEX_URL has a token in its path/);
+  expect(message).not.toContain("dummysecret");
+
+  const open = form
+    .replace("io/PART/team/all", "io/public/team/all")
+    .replace(/(priv\/)?PART\//, "");
+  expect((await discover(open)).env.PIP_INDEX_URL).toBe(open);
+});
+
 test("a wildcard host is refused with the form to use", async () => {
   await expect(discoverRegistries(operator(), ["*.example.com"])).rejects.toThrow(
     'The allowed host "*.example.com" must be a name or name:port',

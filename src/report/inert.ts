@@ -162,9 +162,13 @@ function oneLine(text: string): string {
   return printable(text).replace(/[\n\t]+/g, " ");
 }
 
-/** Without terminal colours, control characters, or marks that reorder or hide text. */
+/**
+ * Without terminal colours, control characters, or marks that reorder or hide text. A long run of
+ * backticks is broken, because GitHub's parser counts at most 80 around a span, and 255 in a fence.
+ */
 function printable(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r\n?|[\u2028\u2029]/g, "\n")
-    .replace(/(?![\t\n])[\p{Cc}\p{Bidi_Control}\p{Surrogate}\uFEFF\u{E0000}-\u{E007F}]/gu, "");
+    .replace(/(?![\t\n])[\p{Cc}\p{Bidi_Control}\p{Surrogate}\uFEFF\u{E0000}-\u{E007F}]/gu, "")
+    .replace(/`{32}(?=`)/g, `$&${BREAK}`);
 }

@@ -178,6 +178,15 @@ test("code shows its text exactly", () => {
   expect(parse(fenced("```\na\n", "sh")).children).toMatchObject([{ lang: "sh", value: "```\na" }]);
 });
 
+test("no delimiter is longer than GitHub's parser counts", () => {
+  const text = `a\n${"`".repeat(300)}\nb`;
+
+  for (const safe of [code(text), fenced(text), inertBlock(`~~~\n${text}`)]) {
+    expect(safe).not.toContain("`".repeat(81));
+    expect(asRead(safe)).toContain("`".repeat(300));
+  }
+});
+
 test("a fence that GitHub would draw or apply is shown as plain code", () => {
   expect(inertBlock("```suggestion\na")).toBe("```\na\n```");
 });

@@ -17,7 +17,7 @@ const SEARCH = `
 rg=$1 dependencies=$2 query=$3 path=./$4
 [ -f "$path" ] || [ -d "$path" ] || exit ${NO_SUCH_PATH}
 
-options=(--no-config --crlf --hidden --no-ignore-dot --no-ignore-exclude --no-ignore-global)
+options=(--no-config --crlf --engine=auto --hidden --no-ignore-dot --no-ignore-exclude --no-ignore-global)
 options+=(--sort=path --with-filename --line-number --null --no-messages '--glob=!.git')
 options+=(--max-columns=${MAX_COLUMNS} --max-columns-preview)
 [ -e .git ] || options+=(--no-require-git)
@@ -28,7 +28,7 @@ while IFS= read -r pattern; do
 done < <(grep -ax '.*' "$dependencies")
 
 # Exit code 2 on an empty input means that the query does not compile.
-"$rg" --no-config --crlf --regexp="$query" /dev/null 2> /dev/null
+"$rg" --no-config --crlf --engine=auto --regexp="$query" /dev/null 2> /dev/null
 if [ $? = 2 ]; then options+=(--fixed-strings); fi
 
 "$rg" "\${options[@]}" --regexp="$query" "\${path%/.}" | head -n ${MAX_MATCHES + 1}

@@ -27,6 +27,12 @@ test("a search covers hidden files in path order, and skips .git and ignored fil
   expect((await search("gitdir")).lines).toEqual(all);
 });
 
+test("a query may look ahead and behind", async () => {
+  const { search } = await searcher({ a: "foobar\nfoo\n" });
+
+  expect((await search("foo(?=bar)")).lines).toEqual(["a:1:foobar"]);
+});
+
 test("a query that is no regular expression is searched for as text", async () => {
   const { search } = await searcher({ a: "call(x\n--help\n" });
 

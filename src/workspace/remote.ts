@@ -25,6 +25,18 @@ const CA_VARIABLES = [
   "CURL_CA_BUNDLE",
 ];
 
+/** Git's own advice on these does not help, since Forge's git reads no personal settings. */
+const LOCAL_FAULTS: readonly (readonly [sign: RegExp, reason: string])[] = [
+  [
+    /dubious ownership/,
+    "The repository belongs to another user. Run Forge as that user, or on a clone of your own.",
+  ],
+  [
+    /lazy fetching disabled|from promisor remote/,
+    'The repository is a partial clone. Run "git fetch --refetch --no-filter" in it first.',
+  ],
+];
+
 /** The URL, or the absolute path. Neither can be taken for an option. */
 export function addressOf(remote: Remote): string {
   return /^[a-z]+:\/\//i.test(remote.url) ? remote.url : resolve(remote.url);
@@ -65,7 +77,9 @@ export function messageLines(remote: Remote, output: string): string[] {
 }
 
 export function remoteError(remote: Remote, action: string, output: string): RemoteError {
-  const reason = messageLines(remote, output).slice(0, 2).join(" ").slice(0, 500);
+  const reason =
+    LOCAL_FAULTS.find(([sign]) => sign.test(output))?.[1] ??
+    messageLines(remote, output).slice(0, 2).join(" ").slice(0, 500);
   return new RemoteError(`Could not ${action}: ${reason}`);
 }
 

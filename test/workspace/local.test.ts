@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { UserError } from "../../src/core/errors.js";
 import { describeLocalRepository } from "../../src/workspace/local.js";
+import { remoteError } from "../../src/workspace/remote.js";
 import { commitFiles, createRepository, git, writeFiles } from "../support/git.js";
 import { tempDir } from "../support/temp.js";
 import { sh, snapshotOf, workspacesIn } from "./fixture.js";
@@ -45,6 +46,14 @@ test("a missing folder, a plain one and an empty repository are each explained",
     expect(error).toBeInstanceOf(UserError);
     expect(error.message).toContain(reason);
   }
+});
+
+// Whether git refuses these depends on its version, so its words are given.
+test.each([
+  ["fatal: detected dubious ownership in repository at '/code/.git'", "Run Forge as that user"],
+  ["remote: warning: lazy fetching disabled; some objects may not be available", "--refetch"],
+])("a fetch that fails with %j says what to do", (output, advice) => {
+  expect(remoteError({ url: "/code" }, "fetch HEAD", output).message).toContain(advice);
 });
 
 test.each([

@@ -44,11 +44,14 @@ export const TASKS: {
 };
 
 /** A run calls this a hundred times, and execa's own work costs more than most of those calls do. */
-function runGit({ cwd, args, env, input, timeoutMs: timeout }: GitCall): Promise<GitResult> {
+function runGit(
+  { cwd, args, env, input, timeoutMs: timeout }: GitCall,
+  signal?: AbortSignal,
+): Promise<GitResult> {
   const options = { cwd, env, timeout, encoding: "buffer", maxBuffer: MAX_OUTPUT_BYTES } as const;
 
   return new Promise((resolve) => {
-    const child = execFile("git", args, options, (error, stdout, stderr) => {
+    const child = execFile("git", args, { ...options, signal }, (error, stdout, stderr) => {
       const exitCode = error ? error.code : 0;
       if (typeof exitCode === "number") return resolve({ exitCode, stdout, stderr: `${stderr}` });
 

@@ -35,6 +35,22 @@ test("an abort and a failure to start cross over", async () => {
   await expect(run(":", { cwd: "/no/such/folder" })).rejects.toThrow(StartError);
 });
 
+test("an abort also ends git", async () => {
+  const stop = new AbortController();
+  const call = {
+    cwd: "/",
+    args: ["-c", "alias.wait=!sleep 20", "wait"],
+    env: { PATH: process.env.PATH },
+  };
+  const waiting = launch("git", call, stop.signal);
+  stop.abort();
+
+  expect(await waiting).toMatchObject({
+    exitCode: undefined,
+    stderr: expect.stringMatching(/abort/),
+  });
+});
+
 test("a launcher that dies fails its calls, and the next call gets a new one", async () => {
   await expect(run("kill -KILL $PPID")).rejects.toThrow("has ended");
   expect(await run("echo back")).toMatchObject({ exitCode: 0, output: "back\n" });

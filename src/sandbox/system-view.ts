@@ -15,6 +15,8 @@ const SYSTEM_SETTINGS = [
   "/etc/nsswitch.conf",
   "/etc/os-release",
   "/etc/passwd",
+  "/etc/protocols",
+  "/etc/services",
   "/etc/ssl/certs",
   "/etc/ssl/cert.pem",
   "/etc/ca-certificates/extracted",

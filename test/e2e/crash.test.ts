@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createPostgresDatabase, postgresTest } from "../support/database.js";
 import { commit, done, editFix, FIXED, planFix, project, shell } from "../support/project.js";
-import { LONG_COMMAND, notices, pause, said, statuses, useWorld } from "../support/world.js";
+import { LONG_COMMAND, notices, pause, said, statuses, until, useWorld } from "../support/world.js";
 import { finish, personsPull, remark, renameAndAnswer } from "./revision.js";
 
 /** Only the database is left of the process. */
@@ -72,6 +72,25 @@ describe("with the embedded database", () => {
     expect(repo.head(pull.head)).toBe(replaced);
     expect(repo.threads(number)).toMatchObject([{ resolved: true, comments: [{}, {}] }]);
     expect(said(repo, number)).toHaveLength(1);
+  });
+
+  test("a repository's first run teaches its lesson although it was killed as it fetched", async () => {
+    const { repo, number } = await personsPull(world);
+    const fetching = world.github.hold({ method: "POST", path: /upload-pack$/ });
+    world.learner = () => ({
+      text: JSON.stringify({ verdict: "new", text: "Name each operand." }),
+    });
+
+    world.script(renameAndAnswer, finish);
+    await repo.review(number, { body: "/forge revise", comments: [remark("Name these.")] });
+    await fetching.reached;
+    await crash(world);
+
+    expect(await world.run(repo)).toMatchObject({ result: "published", crashes: 1 });
+    const learnt = await until("a lesson", () =>
+      said(repo, number).find((it) => it.includes("learnt")),
+    );
+    expect(learnt).toContain("**L1** Name each operand.");
   });
 
   test("SIGTERM exits 0 and hands the run back, and an approval works after a restart", async () => {

@@ -4,6 +4,7 @@ import { showComment } from "../../github/comments.js";
 import { queuedStatus } from "../../report/status.js";
 import { markHandled } from "../../store/deliveries.js";
 import { type NewMessage, postMessage } from "../../store/inbox.js";
+import { touchMemory } from "../../store/lessons-repositories.js";
 import {
   createRun,
   latestRunFor,
@@ -60,6 +61,7 @@ export async function queueRun(dispatch: Dispatch, order: Order): Promise<void> 
     });
     if (!run) throw new Error(`Another run took ${branch} first. The next try will join it.`);
 
+    await touchMemory(tx, repository);
     await enqueueRun(store, tx, run);
     await markHandled(tx, deliveryId);
     dispatch.log.info({ run: run.id, branch }, "Run queued");

@@ -13,16 +13,14 @@ import { appliedList } from "../../report/lessons.js";
 import type { Answered } from "../../report/notices.js";
 import { type NewFeedback, recordFeedback } from "../../store/feedback.js";
 import { endLessons, listLessons, retireIdle, updateLessons } from "../../store/lessons.js";
-import { touchMemory } from "../../store/lessons-repositories.js";
 import { storedMemory } from "../../store/lessons-search.js";
 import type { Run } from "../../store/runs.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import { type RunRequest, requestOf } from "../request.js";
+import { requestOf } from "../request.js";
 import type { Services } from "../services.js";
 
 interface Started extends Services {
   run: Run;
-  request: RunRequest;
   recorder: Recorder;
   workspace: Workspace;
 }
@@ -34,11 +32,10 @@ const IDLE = { days: 180, runs: 20 };
 const MOST_CODE = 200_000;
 
 export async function openMemory(started: Started): Promise<Memory> {
-  const { store, run, request, recorder } = started;
+  const { store, run, recorder } = started;
 
   // Later on, the run's view of the default branch may be days old.
   if (run.attempt === 1 && recorder.state.last.seq === 1) {
-    await touchMemory(store.db, request.repository);
     await retireIdle(store.db, run.repositoryId, IDLE);
     await retireHomeless(started);
   }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import type { Logger } from "pino";
 import { loadEnvironment } from "../config/dotenv.js";
 import { readMcpSettings } from "../config/mcp.js";
@@ -35,6 +36,9 @@ const DISPATCH_CONCURRENCY = 4;
 
 /** `forge start`. Resolves when a signal has stopped the App and its runs are handed back. */
 export async function start({ role }: { role?: "web" | "worker" }): Promise<void> {
+  // On a large machine, V8 lets garbage reach three times the live heap before it collects.
+  setFlagsFromString("--heap-growing-percent=40");
+
   const envFile = resolve(".env");
   const env = loadEnvironment(envFile, process.env);
   const settings = parseAppSettings(env);

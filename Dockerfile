@@ -3,21 +3,27 @@ FROM node:26-bookworm-slim AS base
 
 FROM node:22-bookworm-slim AS node22
 FROM node:24-bookworm-slim AS node24
+FROM python:3.13-slim-bookworm AS python313
+FROM golang:1-bookworm AS go
+FROM gradle:8-jdk17 AS gradle
+
+FROM rust:1-slim-bookworm AS rust
+RUN rustup component add clippy rustfmt
 
 FROM base AS build
 WORKDIR /opt/forge
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY tsconfig.json app.yml LICENSE ./
+COPY assets assets
 COPY src src
 RUN npm run build \
   && chmod +x dist/cli/main.js \
   && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
   && rm -r src tsconfig.json
 
-FROM base
+FROM base AS slim
 
-# Sandboxed commands see /usr, so add here what your projects need to build, such as a compiler.
 # Debian withdraws superseded versions, so a pin would break the build.
 # hadolint ignore=DL3008
 RUN apt-get update \
@@ -48,3 +54,26 @@ HEALTHCHECK --interval=30s --timeout=10s --start-period=60s \
 # With -s, tini also reaps when the engine's own init is process 1.
 ENTRYPOINT ["tini", "-s", "--", "forge"]
 CMD ["start"]
+
+# With a compiler, every ecosystem's toolchain and the services: docker build --target full .
+FROM slim AS full
+USER root
+
+# Sandboxed commands see /usr, so add here what else your projects need to build.
+# hadolint ignore=DL3008
+RUN apt-get update \
+  && apt-get install -y --no-install-recommends \
+    build-essential cmake curl libpq-dev libssl-dev pkg-config python3-dev \
+    bundler default-jdk-headless maven ruby-dev \
+    postgresql redis-server \
+  && rm -rf /var/lib/apt/lists/*
+
+# Debian's own are too old for most projects.
+COPY --from=python313 /usr/local /opt/toolchains/python313
+COPY --from=go /usr/local/go /opt/toolchains/go
+COPY --from=gradle /opt/gradle /opt/toolchains/gradle
+COPY --from=rust /usr/local/rustup/toolchains /opt/toolchains
+USER 1000:1000
+
+# The last stage is what a build with no target makes.
+FROM slim

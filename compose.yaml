@@ -4,7 +4,9 @@ name: forge
 
 services:
   forge:
-    build: .
+    build:
+      context: .
+      target: full # or slim, for Node and Python projects with no native code and no services
     restart: unless-stopped
     env_file: .env
     environment:
@@ -17,6 +19,11 @@ services:
       - 127.0.0.1:${PORT:-3000}:3000
     volumes:
       - data:/var/lib/forge
+      # For FORGE_MCP_CONFIG=/etc/forge/mcp.json, and the files that it names:
+      # - ./mcp:/etc/forge:ro
+    extra_hosts:
+      # For a model on this machine: OPENAI_BASE_URL=http://host.docker.internal:11434/v1
+      - host.docker.internal:host-gateway
     depends_on:
       postgres:
         condition: service_healthy

@@ -2,14 +2,18 @@ import { defineConfig } from "vitest/config";
 
 /** Each of these starts Forge, a browser, compilers or many databases; some sit out real timers. */
 const SLOW = [
-  "test/e2e/!(label).test.ts",
+  "test/e2e/*.test.ts",
   "test/demo/*.test.ts",
   "test/eval/judge.test.ts",
-  "test/ecosystems/{dependencies,projects}.test.ts",
-  "test/cli/{doctor,setup}.test.ts",
-  "test/dashboard/{browser,routes}.test.ts",
-  "test/workflows/runs/signed-push.test.ts",
-  "test/store/{backup,queues,tables}.test.ts",
+  "test/engine/phases/independent.test.ts",
+  "test/proof/{rules,disguises}.test.ts",
+  "test/ecosystems/{dependencies,projects,proofs}.test.ts",
+  "test/project/{ledger/runners,services/servers}.test.ts",
+  "test/sandbox/private-registries.test.ts",
+  "test/cli/{doctor,run,verify,setup}.test.ts",
+  "test/server/dashboard/{browser,pages,routes}.test.ts",
+  "test/app/publish/signed-push.test.ts",
+  "test/store/{backup/backup,queue/queues,queries/tables}.test.ts",
   "test/store/embedded/open.test.ts",
 ];
 

@@ -1,5 +1,6 @@
 // Runs every benchmark, or those named, one after another, and prints one table.
 //   npm run bench [-- NAME...]
+//   npm run bench -- verdicts PATH...
 // A benchmark is bench/NAME/main.ts. Each has a process of its own, so none sees another's heap.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -11,8 +12,8 @@ import { RESULTS_FILE, type Result, table } from "./support/results.js";
 import { scratchDir } from "./support/scratch.js";
 
 const BENCH = fileURLToPath(new URL(".", import.meta.url));
-/** It needs a model, so it runs only alone, with its options. */
-const OPT_IN = "real-model";
+/** These need a model, real projects or registries, so each runs only alone, with its options. */
+const OPT_IN = ["installs", "real-model", "tester", "verdicts"];
 
 const entryOf = (name: string): string => join(BENCH, name, "main.ts");
 
@@ -33,13 +34,22 @@ function run(name: string): Result[] {
   return [...results, { measure: name, forge: `broke off (${signal ?? status})`, met: false }];
 }
 
-const known = readdirSync(BENCH).filter((name) => name !== OPT_IN && existsSync(entryOf(name)));
+const known = readdirSync(BENCH).filter(
+  (name) => !OPT_IN.includes(name) && existsSync(entryOf(name)),
+);
 const named = process.argv.slice(2);
+const [first = "", ...options] = named;
+
+if (OPT_IN.includes(first)) {
+  const args = [...process.execArgv, entryOf(first), ...options];
+  process.exit(spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 1);
+}
+
 const unknown = named.find((name) => !known.includes(name));
 
 if (unknown !== undefined) {
   console.error(
-    `There is no benchmark "${unknown}". There are: ${known.join(", ")}.\n` +
+    `There is no benchmark "${unknown}". There are: ${[...known, ...OPT_IN].join(", ")}.\n` +
       "To pass options, run one alone: npx tsx bench/NAME/main.ts",
   );
   process.exit(2);

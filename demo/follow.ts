@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { progressPrinter } from "../src/cli/progress.js";
-import type { RunEvent } from "../src/core/events.js";
+import { progressPrinter } from "../src/cli/local/progress.js";
+import type { RunEvent } from "../src/domain/events.js";
 import { until } from "../test/support/forge-process.js";
 import type { Stage } from "./stage.js";
 import { markdown, panel } from "./terminal.js";

@@ -1,12 +1,13 @@
 // First, so that nothing in this process can reach another machine.
 import "../test/support/loopback-guard.mjs";
 
-import { messageOf } from "../src/core/errors.js";
+import { messageOf } from "../src/domain/errors.js";
 import { ADMIN_TOKEN } from "../test/support/forge-process.js";
 import { repairRedCi } from "./acts/ci.js";
 import { labelAnIssue } from "./acts/issue.js";
 import { followALesson } from "./acts/memory.js";
 import { reviseAfterReview } from "./acts/review.js";
+import { verifyAContribution } from "./acts/verify.js";
 import { type Defer, setStage } from "./stage.js";
 import { heading, say } from "./terminal.js";
 
@@ -16,6 +17,7 @@ const ACTS = [
   { title: "From a review to a new commit", play: reviseAfterReview },
   { title: "From a red check to a green one", play: repairRedCi },
   { title: "From a review to a lesson that holds", play: followALesson },
+  { title: "From a contributor's pull request to its evidence", play: verifyAContribution },
 ];
 
 /** Returns the address of the dashboard. */

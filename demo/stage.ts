@@ -2,8 +2,8 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf, UserError } from "../src/core/errors.js";
-import { createSandbox } from "../src/sandbox/create.js";
+import { messageOf, UserError } from "../src/domain/errors.js";
+import { createSandbox } from "../src/project/machine.js";
 import { startForge } from "../test/support/forge-process.js";
 import { startGitHub } from "../test/support/github/index.js";
 import { type ScriptedModel, startScriptedModel } from "../test/support/scripted-model.js";
@@ -19,6 +19,8 @@ export interface Stage {
   forge: Awaited<ReturnType<typeof startForge>>;
   /** Absent when a real model does the work. */
   script?: ScriptedModel;
+  /** Whether commands run in a sandbox. */
+  confined: boolean;
   /** The ids of the runs that acts have followed. */
   followed: Set<string>;
 }
@@ -28,6 +30,9 @@ export type Defer = (undo: () => unknown) => void;
 
 const MODEL_VARIABLE = /^(FORGE_MODEL|OPENAI_|NODE_EXTRA_CA_CERTS$)/;
 
+/** Made up, in dollars per million tokens, so that the reports and the dashboard have costs to show. */
+const SCRIPT_PRICE = { FORGE_MODEL_PRICE_INPUT: "3", FORGE_MODEL_PRICE_OUTPUT: "15" };
+
 export async function setStage(defer: Defer): Promise<Stage> {
   const realModel = process.env.FORGE_MODEL?.trim();
 
@@ -35,8 +40,8 @@ export async function setStage(defer: Defer): Promise<Stage> {
   say(
     realModel
       ? `The model is ${realModel}, from FORGE_MODEL. Its provider may charge for this.`
-      : "The model is scripted. To use a real one, set FORGE_MODEL and OPENAI_API_KEY " +
-          "(or OPENAI_BASE_URL).",
+      : "The model is scripted. Its price is made up. To use a real one, set FORGE_MODEL and " +
+          "OPENAI_API_KEY (or OPENAI_BASE_URL).",
   );
   const sandbox = await chooseSandbox(!realModel);
 
@@ -63,7 +68,7 @@ export async function setStage(defer: Defer): Promise<Stage> {
   const forge = await starting;
   github.deliverTo(forge.webhookUrl);
   const repo = await github.createRepository({ name: "split-bill", files: PROJECT });
-  return { github, repo, forge, script, followed: new Set() };
+  return { github, repo, forge, script, confined: sandbox !== "none", followed: new Set() };
 }
 
 /** A script's commands are known, so they alone may run unconfined. */
@@ -86,7 +91,7 @@ async function chooseSandbox(scripted: boolean): Promise<"bubblewrap" | "none"> 
 }
 
 function modelSettings(script: ScriptedModel | undefined): NodeJS.ProcessEnv {
-  if (script) return { FORGE_MODEL: "scripted", OPENAI_BASE_URL: script.url };
+  if (script) return { FORGE_MODEL: "scripted", OPENAI_BASE_URL: script.url, ...SCRIPT_PRICE };
 
   return Object.fromEntries(
     Object.entries(process.env).filter(([name]) => MODEL_VARIABLE.test(name)),

@@ -3,7 +3,7 @@ import type { Nodes, Table } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
-import { stripAnsi } from "../src/core/truncate.js";
+import { stripAnsi } from "../src/text/truncate.js";
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -1,5 +1,5 @@
 // Where in a run's life a kill landed, from what was held at the time and from the run's log.
-import type { RunEvent } from "../../src/core/events.js";
+import type { RunEvent } from "../../src/domain/events.js";
 
 export interface Hit {
   /** When the process was dead. */

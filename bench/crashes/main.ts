@@ -55,6 +55,8 @@ console.log(tally(killed.runs.flatMap(({ landings }) => landings)));
 console.log(
   `\n${killed.runs.filter(({ job }) => job.missed).length} requests came while Forge was down.`,
 );
+const acts = killed.runs.flatMap(({ job, overruled }) => (overruled && job.word?.act) || []);
+console.log(`A person:\n${tally(acts)}`);
 console.log(`GitHub's faults:\n${tally(killed.faults)}`);
 
 for (const run of killed.runs.filter((it) => complaintsAbout(it).length > 0)) {

@@ -1,4 +1,5 @@
 // What a seed decides before anything runs: the runs, and the point at which each kill meets each.
+import { planWord, type Word } from "./person.js";
 import { type Random, randomStream } from "./random.js";
 
 /** Runs that work at once, and so are hit by the same kills. */
@@ -28,6 +29,8 @@ export interface Job {
   missed: boolean;
   /** One for each of the wave's kills. Without one, the kill waits for the run to end. */
   points: (Point | undefined)[];
+  /** What a person does meanwhile, if anything. */
+  word?: Word;
 }
 
 export interface Wave {
@@ -67,12 +70,11 @@ const WHILE_LIVE: Record<Kind, Point[]> = {
     ...at("thread resolution", 1, "before", "after"),
     ...write("thread reply", 2),
     ...at("comment edit", 3, "after"),
-    ...at("comment", 2, "before", "after"),
   ],
 };
 
 /** Learning has one worker, so only one run of a wave can be held there. */
-const AFTERWARDS = [...at("learning call", 1, "before", 30), ...write("comment", 3)];
+const AFTERWARDS = [...at("learning call", 1, "before", 30), ...write("comment", 2)];
 
 export function isAfterwards({ request, nth }: Point): boolean {
   return AFTERWARDS.some((it) => it.request === request && it.nth === nth);
@@ -87,6 +89,7 @@ export function planWaves(runs: number, seed: string): Wave[] {
     const jobs = Array.from({ length: Math.min(WAVE_SIZE, runs - first) }, (_, place) =>
       planJob(`run-${first + place + 1}`, place, kills, random),
     );
+    for (const job of jobs) job.word = planWord(job.kind, randomStream(`${seed}/word/${job.name}`));
     return { jobs, kills };
   });
 }

@@ -12,7 +12,7 @@ export interface GitHubRequest {
 const NAMES: [string, RegExp][] = [
   ["config read", /^GET \S+\/contents\//],
   ["fetch", /^POST \S+\/git-upload-pack/],
-  ["push", /^(POST \S+\/git-receive-pack|(POST|PATCH) \S+\/git\/refs)/],
+  ["push", /^(POST \S+\/git-receive-pack|(POST|PATCH) \S+\/git\/refs)|updateRefs/],
   ["comment", /^POST \S+\/issues\/\d+\/comments/],
   ["comment edit", /^PATCH \S+\/issues\/comments\//],
   ["check run", /^POST \S+\/check-runs/],

@@ -2,10 +2,12 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Audit, audit } from "./audit.js";
-import type { FaultName } from "./faults.js";
+import { drawTokenLag, type FaultName } from "./faults.js";
 import { type Hit, landingOf, type RunRow } from "./landing.js";
 import { Meddler } from "./meddler.js";
+import { withdraws } from "./person.js";
 import { isAfterwards, type Job, WAVE_SIZE, type Wave } from "./plan.js";
+import { randomStream } from "./random.js";
 import { type Repo, type Stage, setStage } from "./stage.js";
 import type { Trap } from "./trap.js";
 import { type Asked, ask, createRepository } from "./work.js";
@@ -26,6 +28,8 @@ export interface Scenario {
 
 export interface RunReport extends Audit {
   job: Job;
+  /** A person stepped in. */
+  overruled: boolean;
   landings: string[];
   modelRequests: { all: number; repeated: number };
   /** Forge's warnings and errors about the run. */
@@ -65,6 +69,7 @@ export async function play(scenario: Scenario): Promise<Played> {
     env: { FORGE_CONCURRENCY: String(WAVE_SIZE) },
   });
   stage.github.interfere((request) => meddler.faultFor(stage.github, request));
+  stage.github.delayDeliveries((delivery) => meddler.delayOf(delivery));
 
   try {
     const state: Play = { ...scenario, stage, meddler, log: [], kills: 0, emptyDisks: 0 };
@@ -94,10 +99,20 @@ async function playWave(state: Play, wave: Wave): Promise<Entry[]> {
   );
 
   const arm = (kill: number): Trap[] =>
-    entries.map(({ job }) => meddler.arm(job, kill < kills ? job.points[kill] : undefined));
+    entries.map(({ job }) =>
+      meddler.arm(job, kill < kills && !endsAtOnce(job) ? job.points[kill] : undefined),
+    );
 
   async function askFor(some: Entry[]): Promise<void> {
-    for (const entry of some) entry.asked ??= await ask(entry.job, entry.repo);
+    for (const entry of some.filter(({ asked }) => !asked)) {
+      meddler.enter(entry.job, entry.repo);
+      entry.asked = await ask(entry.job, entry.repo);
+      await meddler.cue(entry.job);
+    }
+  }
+
+  if (seed !== undefined) {
+    stage.github.lagTokens(drawTokenLag(randomStream(`${seed}/lag/${wave.jobs[0]?.name}`)));
   }
 
   let traps = arm(0);
@@ -163,9 +178,15 @@ function hasLogged(state: Play, entry: Entry, words: string): boolean {
   return linesAbout(state, entry).some((line) => line.includes(words));
 }
 
-/** The last thing that Forge does for a run. */
+function endsAtOnce({ word }: Job): boolean {
+  return withdraws(word) && !word?.during;
+}
+
+/** The last thing that Forge does for a run. A request that was taken back at once may have none. */
 function hasLearnt(state: Play, entry: Entry): boolean {
-  return hasLogged(state, entry, "Memory is up to date");
+  const mayHaveNoRun = state.seed !== undefined && endsAtOnce(entry.job);
+
+  return mayHaveNoRun || hasLogged(state, entry, "Memory is up to date");
 }
 
 async function waitFor({ github }: Stage, isSo: () => boolean | Promise<boolean>): Promise<void> {
@@ -199,7 +220,8 @@ async function reportOn(state: Play, entry: Entry): Promise<RunReport> {
   const events = first ? await forge.api(`/api/runs/${first.id}/events`) : [];
 
   return {
-    ...audit(asked, runs),
+    ...audit(asked, runs, state.meddler.sinceWord(job)),
+    overruled: state.meddler.sinceWord(job) !== undefined,
     job,
     landings: hits.map((hit) => landingOf(hit, first, events)),
     modelRequests: state.meddler.modelRequests(job),

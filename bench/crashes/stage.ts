@@ -3,7 +3,7 @@ import "../../test/support/loopback-guard.mjs";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import pg from "pg";
-import { createSandbox } from "../../src/sandbox/create.js";
+import { createSandbox } from "../../src/project/machine.js";
 import { startForge } from "../../test/support/forge-process.js";
 import { startGitHub } from "../../test/support/github/index.js";
 import {

@@ -18,8 +18,9 @@ export function complaintsAbout(run: RunReport): string[] {
   return [
     ...run.missing.map((what) => `lacks ${what}`),
     ...run.duplicates.map((what) => `has too many ${what}`),
+    ...run.against.map((what) => `has ${what} against a person's word`),
     ...(paidTooOften(run) ? ["paid for more repeated requests than it had kills"] : []),
-    ...(wasHitLive(run) ? [] : ["was not hit while it was live"]),
+    ...(wasHitLive(run) || run.overruled ? [] : ["was not hit while it was live"]),
   ];
 }
 
@@ -51,12 +52,18 @@ export function resultsOf(killed: Played, calm: Played): Result[] {
   }
 
   const { length } = killed.runs;
-  const hit = row("runs hit by a kill while live", wasHitLive);
+  const left = killed.runs.filter(({ overruled }) => !overruled);
+  const hit = row(
+    "other runs, hit by a kill while live",
+    (run) => !run.overruled && wasHitLive(run),
+  );
 
   return [
-    { ...hit, target: String(length), met: killed.runs.every(wasHitLive) },
+    row("runs in which a person stepped in", ({ overruled }) => overruled),
+    { ...hit, target: String(left.length), met: left.every(wasHitLive) },
     none(row(`lost runs, of ${length}`, ({ missing }) => missing.length > 0)),
     none(row(`duplicate effects, of ${EFFECTS.length} kinds`, (run) => run.duplicates.length)),
+    none(row("effects against a person's word", ({ against }) => against.length)),
     row("model requests", ({ modelRequests }) => modelRequests.all),
     {
       ...row("of those, sent twice", ({ modelRequests }) => modelRequests.repeated),

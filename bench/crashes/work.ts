@@ -12,6 +12,7 @@ import {
   write,
 } from "../../test/support/project.js";
 import { call, type RecordedRequest, type Reply } from "../../test/support/scripted-model.js";
+import { REMOVED_FILE } from "./person.js";
 import type { Job, Kind } from "./plan.js";
 import type { GitHub, Repo } from "./stage.js";
 
@@ -51,6 +52,9 @@ export async function createRepository(github: GitHub, job: Job): Promise<Repo> 
 
   if (job.kind === "revise") {
     await repo.openPull({ head: PULL_BRANCH, title: job.name, files: { "src/add.js": FIXED } });
+  }
+  if (job.word?.act === "force-pushes") {
+    await repo.push({ branch: PULL_BRANCH, files: { [REMOVED_FILE]: "Oops\n" } });
   }
   return repo;
 }

@@ -1,8 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { pino } from "pino";
-import { readDelivery } from "../../src/store/deliveries.js";
 import { openStore } from "../../src/store/open.js";
+import { readDelivery } from "../../src/store/queries/deliveries.js";
 import { until } from "../../test/support/forge-process.js";
 import { type Stage, setStage } from "../crashes/stage.js";
 import { timeOf } from "../support/statistics.js";

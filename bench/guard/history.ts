@@ -1,9 +1,9 @@
-// Runs the guard over real commits and prints what it flags.
+// Runs the guard over real commits and prints its alarms.
 // Usage: npx tsx bench/guard/history.ts [--skip N] [--count N] REPOSITORY...
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
-import type { ChangedFile } from "../../src/changes/guard/finding.js";
-import { findWeakenings, isWorthReading } from "../../src/changes/guard/weakenings.js";
+import type { ChangedFile } from "../../src/proof/guard/finding.js";
+import { findWeakenings, isWorthReading } from "../../src/proof/guard/weakenings.js";
 
 const SHOWN = 5;
 
@@ -68,7 +68,7 @@ for (const repository of positionals) {
 
   for (const commit of commits) {
     const files = filesOf(repository, commit.split(" ", 1)[0] ?? "");
-    const found = findWeakenings({ files, taskText: "" });
+    const found = (await findWeakenings({ files, taskText: "" })).filter(({ remark }) => !remark);
     if (files.length > 0) read++;
     if (found.length === 0) continue;
 

@@ -1,11 +1,11 @@
 // The repositories whose lessons are searched. All lessons and tasks are model-labelled.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { LessonDraft } from "../../src/core/lesson.js";
-import type { Task } from "../../src/core/task.js";
+import type { LessonDraft } from "../../src/domain/lesson.js";
+import type { Task } from "../../src/domain/task.js";
+import { LIKELY_FILES, queryOf } from "../../src/engine/capabilities/repo-map.js";
 import { type Topic, topicOf } from "../../src/memory/recall.js";
 import { rankFiles } from "../../src/repomap/rank.js";
-import { LIKELY_FILES, queryOf } from "../../src/run/capabilities/repo-map.js";
 import { createMapper } from "../../test/support/mapper.js";
 import { git, sourceAt } from "../repomap/source.js";
 import { asDraft, distractors } from "./distractors.js";
@@ -31,10 +31,13 @@ export function shop(size: number): Corpus {
   };
 }
 
-/** Forge's own code at HEAD, without this folder and without history. */
+/** The commit whose paths the lessons and tasks in forge/ name. */
+const LABELLED_COMMIT = "0987d84";
+
+/** Forge's own code at that commit, without this folder and without history. */
 export async function forge(part: "tuning" | "held-out"): Promise<Corpus> {
   const root = fileURLToPath(new URL("../..", import.meta.url));
-  const head = git(root, "rev-parse", "HEAD");
+  const head = git(root, "rev-parse", LABELLED_COMMIT);
   const whole = await createMapper().map(sourceAt(root), { tree: head, commit: head });
   const files = whole.files.filter(({ path }) => !path.startsWith("bench/memory/"));
   const [map, paths] = [{ ...whole, files, past: [] }, files.map(({ path }) => path)];

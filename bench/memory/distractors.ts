@@ -1,5 +1,5 @@
 // Lessons that no task needs, about the same shop, in the same folders and with the same nouns.
-import type { LessonDraft } from "../../src/core/lesson.js";
+import type { LessonDraft } from "../../src/domain/lesson.js";
 
 const AREAS: Record<string, string> = {
   "src/billing": "invoice,credit note,refund,ledger entry,discount,exchange rate,receipt",

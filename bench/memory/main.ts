@@ -2,15 +2,15 @@
 //   npx tsx bench/memory/main.ts [--tuning]
 import { randomUUID } from "node:crypto";
 import { pino } from "pino";
-import type { Lesson } from "../../src/core/lesson.js";
-import type { Memory } from "../../src/core/memory-port.js";
-import { localTask } from "../../src/intake/issue.js";
+import { localTask } from "../../src/app/intake/issue.js";
+import type { Lesson } from "../../src/domain/lesson.js";
+import type { Memory } from "../../src/domain/memory-port.js";
 import { rankCovering, rankForTask } from "../../src/memory/rank.js";
 import { withinBudget } from "../../src/memory/recall.js";
-import { addLesson } from "../../src/store/lessons.js";
-import { touchMemory } from "../../src/store/lessons-repositories.js";
-import { storedMemory } from "../../src/store/lessons-search.js";
 import { openStore, type Store } from "../../src/store/open.js";
+import { addLesson } from "../../src/store/queries/lessons.js";
+import { touchMemory } from "../../src/store/queries/lessons-repositories.js";
+import { storedMemory } from "../../src/store/queries/lessons-search.js";
 import { ms, type Result, report } from "../support/results.js";
 import { scratchDir } from "../support/scratch.js";
 import { median, percentile } from "../support/statistics.js";

@@ -1,10 +1,10 @@
 // One task, from its label to the end of its run, and the judging of what it left.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunEvent } from "../../src/core/events.js";
-import type { Spending } from "../../src/core/outcome.js";
-import { foldEvents } from "../../src/core/run-state.js";
-import type { RunRow } from "../../src/dashboard/run-view.js";
+import type { RunEvent } from "../../src/domain/events.js";
+import type { Spending } from "../../src/domain/outcome.js";
+import { foldEvents } from "../../src/domain/run-fold.js";
 import type { Sandbox } from "../../src/sandbox/sandbox.js";
+import type { RunRow } from "../../src/server/dashboard/views/run-view.js";
 import type { startForge } from "../../test/support/forge-process.js";
 import { git } from "../../test/support/git.js";
 import { BOT, type startGitHub } from "../../test/support/github/index.js";

@@ -1,6 +1,7 @@
 // The baseline: Okapi BM25 over each source file's path and text, with names split into their parts.
 // It shares no code with the map's ranking.
-import type { MappedFile, MapSource } from "../../src/repomap/mapper.js";
+import type { MappedFile } from "../../src/repomap/map.js";
+import type { MapSource } from "../../src/repomap/mapper.js";
 
 const K1 = 1.2;
 const B = 0.75;

@@ -1,7 +1,7 @@
 // A repository of any size, made of real code in which no two blobs are the same.
 import { execa } from "execa";
-import { formatOf, roleOf } from "../../src/repomap/roles.js";
-import { SYNTAXES } from "../../src/repomap/syntax.js";
+import { grammarOf } from "../../src/ecosystems/formats.js";
+import { purposeOf } from "../../src/repomap/purpose.js";
 import { git, sourceAt } from "./source.js";
 
 const AVERAGE_BYTES = 7500;
@@ -16,7 +16,7 @@ interface Sample {
 export async function samplesOf(dir: string, number: number): Promise<Sample[]> {
   const source = sourceAt(dir);
   const files = (await source.listFiles(git(dir, "rev-parse", "HEAD"))).filter(
-    ({ path }) => (formatOf(path, roleOf(path)) ?? "") in SYNTAXES && /^[\w./-]+$/.test(path),
+    ({ path }) => grammarOf(path) && purposeOf(path) !== "generated" && /^[\w./-]+$/.test(path),
   );
   const blobs = await source.readBlobs(
     files.map(({ oid }) => oid),

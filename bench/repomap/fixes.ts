@@ -1,4 +1,4 @@
-import { roleOf } from "../../src/repomap/roles.js";
+import { purposeOf } from "../../src/repomap/purpose.js";
 import { git } from "./source.js";
 
 const FIX = /\bfix(?:e[sd])?\b/i;
@@ -21,7 +21,7 @@ export function fixesOf(dir: string, count: number): Fix[] {
     .slice(1)
     .map((entry) => {
       const [head = "", ...paths] = entry.split("\n");
-      const changed = paths.filter((path) => roleOf(path) === "source");
+      const changed = paths.filter((path) => purposeOf(path) === "source");
       return { parent: head.slice(0, 40), subject: head.slice(41), changed };
     })
     .filter(({ subject }) => FIX.test(subject) && !NOT_ABOUT_BEHAVIOUR.test(subject))

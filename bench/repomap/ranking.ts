@@ -38,7 +38,7 @@ async function measure(dir: string): Promise<{ places: Places[]; fewestSources: 
     const map = await mapper.map(source, { tree: parent, commit: parent });
     if (map.unread > 0) throw new Error(`${map.unread} files of ${parent} could not be read.`);
 
-    const sources = map.files.filter(({ role }) => role === "source");
+    const sources = map.files.filter(({ purpose }) => purpose === "source");
     fewestSources = Math.min(fewestSources, sources.length);
 
     const query = parseQuery(subject);

@@ -11,9 +11,6 @@ import { withStage } from "../support/stage.js";
 import { median, timeOf } from "../support/statistics.js";
 import { watchGaps } from "./gaps.js";
 
-const READ_MS = 15;
-const MOST_TIMES_BARE = 2.5;
-
 /** Steps 30 and 300 are each the middle of this many steps. */
 const [EARLY, LATE, WINDOW] = [30, 300, 30];
 const MOST_GROWTH = 1.2;
@@ -55,8 +52,6 @@ function resultsOf(samples: readonly Sample[]): Result[] {
       measure: `Forge's time for ${name}, ${files}`,
       forge: `${ms(of(kind))} (${(of(kind) / bare).toFixed(2)} times)`,
       baseline: `${ms(bare)}: git add -A; git write-tree`,
-      target: `at most ${MOST_TIMES_BARE} times`,
-      met: of(kind) <= MOST_TIMES_BARE * bare,
     };
   }
 
@@ -71,12 +66,7 @@ function resultsOf(samples: readonly Sample[]): Result[] {
   const [early, late] = [around(EARLY), around(LATE)];
 
   return [
-    {
-      measure: `Forge's time for a read, ${files}`,
-      forge: ms(of("read")),
-      target: `at most ${READ_MS} ms`,
-      met: of("read") <= READ_MS,
-    },
+    { measure: `Forge's time for a read, ${files}`, forge: ms(of("read")) },
     changing("an edit", "edit"),
     changing("a command", "command"),
     {

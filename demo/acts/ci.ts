@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { shortSha } from "../../src/core/words.js";
+import { shortSha } from "../../src/text/words.js";
 import { until } from "../../test/support/forge-process.js";
 import { git } from "../../test/support/git.js";
 import { call, type Step } from "../../test/support/scripted-model.js";

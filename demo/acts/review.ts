@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { shortSha } from "../../src/core/words.js";
+import { shortSha } from "../../src/text/words.js";
 import { git } from "../../test/support/git.js";
 import { BOT } from "../../test/support/github/index.js";
 import { call, type Step } from "../../test/support/scripted-model.js";
@@ -71,11 +71,9 @@ export async function reviseAfterReview(stage: Stage): Promise<void> {
     body,
   }));
   await repo.review(pull.number, { state: "changes_requested", comments });
-  say("The maintainer asks for changes.");
+  say("The maintainer requests changes, in plain words. That needs no command.");
   showThreads(stage);
 
-  await repo.comment(pull.number, "/forge revise");
-  say('Then they comment "/forge revise".');
   await followRun(stage, pull.number);
 
   const [latest, ...earlier] = repo.log(pull.head);

@@ -1,8 +1,14 @@
-import { type Conversation, describeMessage } from "../core/conversation.js";
-import { currentCriteria, type RunState } from "../core/run-state.js";
-import { describeCriterion, describeFeedback, quoteBlock, type Task } from "../core/task.js";
-import { clip, keepEnds } from "../core/truncate.js";
-import { lines, paragraphs, titledList } from "../core/words.js";
+import { type Conversation, describeMessage } from "../domain/conversation.js";
+import { currentCriteria, type RunState } from "../domain/run-state.js";
+import {
+  describeCriterion,
+  describeFeedback,
+  isTitle,
+  quoteBlock,
+  type Task,
+} from "../domain/task.js";
+import { clip, keepEnds } from "../text/truncate.js";
+import { lines, paragraphs, titledList } from "../text/words.js";
 import { journalOf } from "./journal.js";
 
 const RECENT_CALLS = 8;
@@ -31,8 +37,7 @@ export function briefing(state: RunState, surroundings: Surroundings): string {
     task.feedback.length > 0 && "Answer each of these with respond_to_feedback:",
     ...task.feedback.map(describeFeedback),
     titledList("Acceptance criteria:", currentCriteria(state).map(describeCriterion)),
-    // A bug's title says what is wrong, not what must hold.
-    task.criteria[0]?.text === task.goal &&
+    task.criteria.slice(0, 1).some((first) => isTitle(first, task)) &&
       "C1 stands for the whole task: its check must pass once that is solved.",
     titledList(
       "The base branch has been merged in. Resolve these conflicts; your first commit completes the merge:",
@@ -47,7 +52,7 @@ export function briefing(state: RunState, surroundings: Surroundings): string {
 }
 
 /** Short blocks stay whole, and the long ones share what is left of `room`. */
-function contextBlocks({ context }: Task, room: number): string[] {
+export function contextBlocks({ context }: Task, room: number): string[] {
   const lengths = context.map(({ text }) => text.length).sort((a, b) => a - b);
   let left = room;
   let limit = room;
@@ -85,8 +90,8 @@ export function progress(
     "# Progress\n\nThe conversation grew too long and begins afresh here. Your files are as you left them.",
     ...state.messages.map((message) => describeMessage({ ...message, feedback: [] })),
     keepEnds(titledList("Journal:", journalOf(state)), room),
-    state.attempt &&
-      `You are working in "${state.attempt.name}". Leave it with finish_worktree_branch.`,
+    state.worktreeBranch &&
+      `You are working in "${state.worktreeBranch.name}". Leave it with finish_worktree_branch.`,
     diff && quoteBlock("data", 'about="Your changes so far"', keepEnds(diff, room)),
     titledList("Your last calls:", calls),
     quoteBlock("data", 'about="What came back last"', keepEnds(lines(...unread), room)),

@@ -1,5 +1,8 @@
-import type { Spending } from "../core/outcome.js";
-import { count } from "../core/words.js";
+import type { Spending } from "../domain/outcome.js";
+import { count } from "../text/words.js";
+
+/** About what providers charge for a token that they read from their cache. */
+const CACHED_WEIGHT = 0.1;
 
 export interface Budget {
   usd: number;
@@ -14,12 +17,14 @@ export function exhausted(budget: Budget, spent: Spending): string | undefined {
     `The budget of ${amount} ran out (budget.${key}).`;
 
   if (spent.steps >= budget.steps) return ended("steps", count(budget.steps, "step"));
-  if (spent.inputTokens + spent.outputTokens >= budget.tokens) {
-    return ended("tokens", count(budget.tokens, "token"));
-  }
+  if (countedTokens(spent) >= budget.tokens) return ended("tokens", count(budget.tokens, "token"));
   if (spent.usd >= budget.usd) return ended("usd", `$${budget.usd}`);
   if (remainingMs(budget, spent) <= 0) return ended("minutes", count(budget.minutes, "minute"));
   return undefined;
+}
+
+function countedTokens({ inputTokens, cachedTokens, outputTokens }: Spending): number {
+  return inputTokens - cachedTokens + cachedTokens * CACHED_WEIGHT + outputTokens;
 }
 
 export function remainingMs(budget: Budget, spent: Spending): number {

@@ -1,7 +1,7 @@
-import type { Turn } from "../core/conversation.js";
-import type { RunState } from "../core/run-state.js";
-import { clip } from "../core/truncate.js";
-import { firstLine, listSome, shortSha } from "../core/words.js";
+import type { Turn } from "../domain/conversation.js";
+import type { RunState } from "../domain/run-state.js";
+import { clip } from "../text/truncate.js";
+import { firstLine, listSome, shortSha } from "../text/words.js";
 
 const FAILURES_KEPT = 5;
 

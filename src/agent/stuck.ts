@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Turn } from "../core/conversation.js";
-import type { Ending } from "../core/outcome.js";
+import type { Turn } from "../domain/conversation.js";
+import type { Ending } from "../domain/outcome.js";
 
 const WARN_AT = 3;
 const STOP_AT = 5;
@@ -24,10 +24,14 @@ export function nudge(turns: readonly Turn[]): string | undefined {
   const last = turns.at(-1);
   if (!last) return undefined;
 
-  if (last.reply.calls.length === 0) {
-    return last.reply.cutOff
-      ? "Your reply was cut off at the output limit. Go on in smaller steps."
-      : "Your reply was empty. Call a tool, or say what you found.";
+  const { calls, cutOff, garbled } = last.reply;
+  if (calls.length === 0) {
+    if (cutOff) return "Your reply was cut off at the output limit. Go on in smaller steps.";
+
+    return garbled === undefined
+      ? "Your reply was empty. Call a tool, or say what you found."
+      : "Your tool call was malformed or written as text, so nothing ran. Send it again as a real " +
+          "tool call, in the exact format that you were given, with no text before it.";
   }
   return repeats(turns) === WARN_AT
     ? `You have made the same call ${WARN_AT} times in a row. Try something else, or the run ends.`

@@ -8,7 +8,7 @@ export function addBackupCommands(program: Command): void {
     .argument("<file>", "where to write it")
     .addHelpText("after", "\nExample:\n  forge backup forge.jsonl.gz")
     .action(async (file: string) => {
-      console.log(await (await import("./backup-actions.js")).backUpTo(file));
+      console.log(await (await import("../server/control/backup-actions.js")).backUpTo(file));
     });
 
   program
@@ -17,6 +17,6 @@ export function addBackupCommands(program: Command): void {
     .argument("<file>", "written by forge backup")
     .addHelpText("after", "\nExample:\n  DATABASE_URL=postgres://… forge restore forge.jsonl.gz")
     .action(async (file: string) => {
-      console.log(await (await import("./backup-actions.js")).restoreFrom(file));
+      console.log(await (await import("../server/control/backup-actions.js")).restoreFrom(file));
     });
 }

@@ -1,13 +1,14 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
-import { UserError } from "../core/errors.js";
+import { UserError } from "../domain/errors.js";
 import { addBackupCommands } from "./backup.js";
-import { addEvalCommands } from "./eval-commands.js";
+import { addEvalCommands } from "./eval/commands.js";
 import { addMemoryCommands } from "./memory.js";
 import type { RunOptions } from "./run.js";
 import { addRunsCommand } from "./runs.js";
 import { addSetupCommands } from "./setup-commands.js";
+import type { VerifyOptions } from "./verify.js";
 
 const WRONG_USE = 2;
 
@@ -29,7 +30,7 @@ function createProgram(exit: (code: number) => void): Command {
     .addHelpText("after", "\nExample:\n  PORT=3000 forge start")
     .action(async (options: { role?: "web" | "worker" }) => {
       if (process.stdin.isTTY && !options.role) await (await import("./setup.js")).setupIfNew();
-      await (await import("./start.js")).start(options);
+      await (await import("../server/start.js")).start(options);
     });
 
   program
@@ -49,6 +50,24 @@ function createProgram(exit: (code: number) => void): Command {
     .action(async (words: string[], options: RunOptions) => {
       const { runLocally } = await import("./run.js");
       exit(await runLocally(words.length > 0 ? words.join(" ") : undefined, options));
+    });
+
+  program
+    .command("verify")
+    .description("Run the checks on a change, and say what its tests prove. Needs no model")
+    .requiredOption("--base <ref>", "the branch or commit that the change is meant for")
+    .option("--head <ref>", "the change", "HEAD")
+    .option("--repo <path>", "the repository", ".")
+    .option("--hunks", "also find the changed code that no test notices")
+    .addOption(new Option("--json", "print the report as JSON").conflicts("markdown"))
+    .option("--markdown", "print the report as Markdown, as for a job summary")
+    .addHelpText(
+      "after",
+      "\nExample:\n  forge verify --base main\n\n" +
+        "Exit code: 0 for a verified change, 1 for anything else, 2 for wrong use.",
+    )
+    .action(async (options: VerifyOptions) => {
+      exit(await (await import("./verify.js")).verifyLocally(options));
     });
 
   addEvalCommands(program, exit);

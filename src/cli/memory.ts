@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import type { InputOf, OperationName } from "./control-operations.js";
+import type { InputOf, OperationName } from "../server/control/operations.js";
 
 const REPOSITORY = "owner/name";
 
 async function print<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<void> {
-  const { operate } = await import("./control-client.js");
+  const { operate } = await import("../server/control/client.js");
   console.log(await operate(name, input));
 }
 
@@ -51,7 +51,7 @@ export function addMemoryCommands(program: Command): void {
     .argument("<file>", "in the form that export prints")
     .addHelpText("after", "\nExample:\n  forge memory import acme/widgets lessons.md")
     .action(async (repository: string, name: string) => {
-      const { readLessonFile } = await import("./memory-file.js");
+      const { readLessonFile } = await import("./local/memory-file.js");
       await print("memory import", { repository, file: readLessonFile(name) });
     });
 }

@@ -1,35 +1,36 @@
 import { randomUUID } from "node:crypto";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { UserError } from "../core/errors.js";
-import { isVerified } from "../core/evidence.js";
-import { isReady, needsPatch, type Outcome } from "../core/outcome.js";
-import { redactedJson } from "../core/redact.js";
-import type { Task } from "../core/task.js";
-import { paragraphs } from "../core/words.js";
-import { branchName } from "../intake/branch-name.js";
+import { branchName } from "../app/intake/branch-name.js";
+import { assessOutcome, standing } from "../app/report/assessment.js";
+import { terminalReport } from "../app/report/terminal.js";
+import { UserError } from "../domain/errors.js";
+import { needsPatch, type Outcome } from "../domain/outcome.js";
+import type { Task } from "../domain/task.js";
+import { DEFAULT_IDENTITY, runToTheEnd } from "../engine/local-run.js";
+import { patchSince } from "../engine/session/patch.js";
+import type { RunContext } from "../engine/session/session.js";
 import { createModel } from "../model/client.js";
+import { requireGit } from "../project/machine.js";
 import { createMapper } from "../repomap/mapper.js";
-import { terminalReport } from "../report/terminal.js";
-import { DEFAULT_IDENTITY, runToTheEnd } from "../run/local-run.js";
-import { patchSince } from "../run/patch.js";
-import type { RunContext } from "../run/session.js";
-import { createFileLog } from "../store/file-log.js";
+import { createFileLog } from "../store/log/file-log.js";
+import { redactedJson } from "../text/redact.js";
+import { paragraphs } from "../text/words.js";
 import { describeLocalRepository } from "../workspace/local.js";
 import { createWorkspaces } from "../workspace/open.js";
 import { listBranches } from "../workspace/remote.js";
 import type { History, Remote } from "../workspace/workspace.js";
-import { openTerminal } from "./ask.js";
-import { configAt, readTask } from "./local-input.js";
+import { openTerminal } from "./local/ask.js";
+import { configAt, readTask } from "./local/input.js";
+import { lessonsReport, memoryFromFile } from "./local/memory-file.js";
 import {
+  localCache,
   prepareLocalMachine,
   readLocalModel,
   readLocalSettings,
   stopSignal,
-} from "./local-parts.js";
-import { requireGit } from "./machine.js";
-import { lessonsReport, memoryFromFile } from "./memory-file.js";
-import { progressPrinter } from "./progress.js";
+} from "./local/parts.js";
+import { progressPrinter } from "./local/progress.js";
 
 export interface RunOptions {
   repo: string;
@@ -59,6 +60,7 @@ export async function runLocally(text: string | undefined, options: RunOptions):
     repositoryKey: "local",
     runId,
     identity: repository.identity ?? DEFAULT_IDENTITY,
+    cache: localCache(settings, repository.root),
   });
 
   try {
@@ -91,7 +93,7 @@ export async function runLocally(text: string | undefined, options: RunOptions):
 
     const branch = await leaveBranch(history, remote, task, outcome);
     const patch = await leavePatch({ runId, recorder, workspace }, outcome, settings.work.dataDir);
-    const verified = isReady(outcome) && isVerified(outcome.work?.evidence);
+    const verified = standing(assessOutcome(outcome)) === "success";
     const report = { verified, branch: branch ?? null, patch: patch ?? null, ...outcome };
     const text = paragraphs(terminalReport(outcome, branch, patch), lessonsReport(outcome));
 

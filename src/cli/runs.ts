@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { messageOf, UserError } from "../core/errors.js";
-import type { RunState } from "../store/schema.js";
+import { messageOf, UserError } from "../domain/errors.js";
+import type { RunState } from "../store/schema/tables.js";
 
 interface RunsOptions {
   repository?: string;
@@ -37,7 +37,7 @@ async function showRuns(
   id: string | undefined,
   { trace, json = false, ...options }: RunsOptions,
 ): Promise<void> {
-  const { operate } = await import("./control-client.js");
+  const { operate } = await import("../server/control/client.js");
 
   if (id === undefined) {
     if (trace !== undefined) throw new UserError("Name the run: forge runs ID --trace FILE");

@@ -4,11 +4,11 @@ import { resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { loadEnvironment } from "../config/dotenv.js";
 import type { Environment } from "../config/environment.js";
-import { codeOf, messageOf, UserError } from "../core/errors.js";
-import { lines, paragraphs } from "../core/words.js";
-import { requireWritable } from "../dashboard/setup/env-file.js";
-import { cautions, type Summary } from "../dashboard/setup/pages.js";
-import { createSetupRoutes } from "../dashboard/setup/routes.js";
+import { codeOf, messageOf, UserError } from "../domain/errors.js";
+import { requireWritable } from "../server/setup/env-file.js";
+import { cautions, type Summary } from "../server/setup/pages.js";
+import { createSetupRoutes } from "../server/setup/routes.js";
+import { lines, paragraphs } from "../text/words.js";
 
 /** Never HOST: these pages write Forge's keys and choose where its model key is sent. */
 const LOOPBACK = "127.0.0.1";

@@ -1,9 +1,11 @@
 // Lines of a `.env` file that dotenv would skip or misread without a word. Only Forge's own names
 // are judged, since other programs share the file. No message shows a value: it may be a secret.
+
+import { SAVE_AS_UTF8, UNREADABLE } from "../text/decode.js";
+import { closestWord } from "../text/spelling.js";
 import { MCP_VARIABLES } from "./mcp.js";
 import { MODEL_VARIABLES } from "./model.js";
 import { OPERATOR_VARIABLES } from "./operator.js";
-import { closestWord } from "./spelling.js";
 
 const NAMES = [...OPERATOR_VARIABLES, ...MODEL_VARIABLES, ...MCP_VARIABLES];
 const FORGE_NAMES = NAMES.filter((name) => name.startsWith("FORGE_"));
@@ -40,16 +42,21 @@ function slipOf(line: string, overridden: ReadonlySet<string>): string | undefin
 }
 
 function valueSlip(name: string, value: string): string | undefined {
+  if (withoutComment(value).includes(UNREADABLE)) return `${name} cannot be read. ${SAVE_AS_UTF8}`;
   if (/^[“„‘]/.test(value)) return `${name} is in curly quotes. Use straight ones, or none.`;
 
   if (/^["'`]/.test(value) && !QUOTED.test(value)) {
     return `${name} needs its closing quote, with nothing after it.`;
   }
-  if (!value.startsWith("'") && EXPANSION.test(value.replace(/(^|\s)#.*/, ""))) {
+  if (!value.startsWith("'") && EXPANSION.test(withoutComment(value))) {
     return `a "$" is not expanded here. Write ${name} out, or put it in single quotes.`;
   }
   if (!QUOTED.test(value) && /^[^#]*[^\s#]#/.test(value)) {
     return `a "#" would cut ${name} short. Put the value in single quotes.`;
   }
   return undefined;
+}
+
+function withoutComment(value: string): string {
+  return value.replace(/(^|\s)#.*/, "");
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse } from "dotenv";
-import { codeOf, messageOf, UserError } from "../core/errors.js";
-import { decodeText } from "../core/text-file.js";
+import { codeOf, messageOf, UserError } from "../domain/errors.js";
+import { decodeText } from "../text/decode.js";
 import { slipIn } from "./dotenv-slips.js";
 
 /** The settings of a `.env` file, if there is one, overridden by the real environment. */

@@ -1,9 +1,15 @@
 import type { z } from "zod";
-import { UserError } from "../core/errors.js";
+import { UserError } from "../domain/errors.js";
 
 export type Environment = Record<string, string | undefined>;
 
-const SECRET_SETTINGS = ["PRIVATE_KEY", "WEBHOOK_SECRET", "FORGE_ADMIN_TOKEN", "OPENAI_API_KEY"];
+const SECRET_SETTINGS = [
+  "PRIVATE_KEY",
+  "WEBHOOK_SECRET",
+  "FORGE_ADMIN_TOKEN",
+  "OPENAI_API_KEY",
+  "ANTHROPIC_API_KEY",
+];
 
 /** For a command that hides secrets before, or without, parsing the settings. */
 export function secretsIn(env: Environment): string[] {

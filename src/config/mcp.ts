@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { codeOf, UserError } from "../core/errors.js";
-import { decodeText } from "../core/text-file.js";
+import { messageOf, UserError } from "../domain/errors.js";
 import { type Environment, parseEnvironment } from "./environment.js";
 import { absolutePath } from "./paths.js";
+import { readTextFile } from "./read-text.js";
 
 const environmentSchema = z.object({
   HOME: z.string().optional(),
@@ -69,12 +68,11 @@ export function readMcpSettings(env: Environment): McpSettings {
 
 function readJson(path: string): unknown {
   try {
-    return JSON.parse(decodeText(readFileSync(path)));
+    return JSON.parse(readTextFile(path));
   } catch (error) {
     // The parser's own message would quote the file, secrets and all.
-    const problem =
-      error instanceof SyntaxError ? "is not JSON" : `cannot be read (${codeOf(error)})`;
-    throw new UserError(`FORGE_MCP_CONFIG is not valid: ${path} ${problem}.`);
+    const problem = error instanceof SyntaxError ? `${path} is not JSON.` : messageOf(error);
+    throw new UserError(`FORGE_MCP_CONFIG is not valid: ${problem}`);
   }
 }
 

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from "node:path";
 import { z } from "zod";
-import { UserError } from "../core/errors.js";
+import { UserError } from "../domain/errors.js";
 import { type Environment, parseEnvironment } from "./environment.js";
 import { absolutePath } from "./paths.js";
 import { pastedPrivateKey, storedPrivateKey } from "./private-key.js";
@@ -37,6 +37,7 @@ export interface AppSettings {
   allowedOwners?: string[];
   dailyBudgetUsd?: number;
   runsPerPull: number;
+  verificationsPerAuthor: number;
   retentionDays: number;
   diskBudgetGb: number;
   runDiskGb: number;
@@ -95,6 +96,7 @@ const appSchema = z.object({
     .transform(Number)
     .optional(),
   FORGE_RUNS_PER_PULL: wholeNumber(1, "use a whole number, 1 or more.").default(50),
+  FORGE_VERIFICATIONS_PER_AUTHOR: wholeNumber(0, "use a whole number, 0 or more.").default(10),
   FORGE_RETENTION_DAYS: wholeNumber(1, "use a number of days, from 1 to 36500.", 36_500).default(
     30,
   ),
@@ -147,6 +149,7 @@ export function parseAppSettings(env: Environment): AppSettings {
     allowedOwners: values.FORGE_ALLOWED_OWNERS,
     dailyBudgetUsd: values.FORGE_DAILY_BUDGET_USD,
     runsPerPull: values.FORGE_RUNS_PER_PULL,
+    verificationsPerAuthor: values.FORGE_VERIFICATIONS_PER_AUTHOR,
     retentionDays: values.FORGE_RETENTION_DAYS,
     diskBudgetGb: values.FORGE_DISK_BUDGET_GB,
     runDiskGb: values.FORGE_RUN_DISK_GB,
@@ -155,10 +158,10 @@ export function parseAppSettings(env: Environment): AppSettings {
   };
 }
 
-/** People also put github.com itself into `GHE_HOST`, and its API is not at `/api/v3`. */
-function apiUrlOf(host: string | undefined, protocol: string): string {
-  const isEnterprise = host && !/^(www\.|api\.)?github\.com$/i.test(host);
-  return isEnterprise ? `${protocol}://${host}/api/v3` : "https://api.github.com";
+/** Only an Enterprise Server has its API at `/api/v3`. github.com and NAME.ghe.com have a host for it. */
+export function apiUrlOf(host: string | undefined, protocol: string): string {
+  const hosted = /^(?:www\.|api\.)?(github\.com|[\w-]+\.ghe\.com)$/i.exec(host || "github.com");
+  return hosted ? `https://api.${hosted[1]?.toLowerCase()}` : `${protocol}://${host}/api/v3`;
 }
 
 /** Names everything that is missing at once, so that one edit is enough. */

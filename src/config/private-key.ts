@@ -1,7 +1,7 @@
 import { createPrivateKey } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { codeOf, UserError } from "../core/errors.js";
-import { decodeText } from "../core/text-file.js";
+import { codeOf, UserError } from "../domain/errors.js";
+import { decodeText } from "../text/decode.js";
 
 const PEM = /-----BEGIN ((?:RSA )?PRIVATE KEY)-----([^-]+)-----END \1-----/;
 const EXPECTED = "the whole RSA private key (the .pem file from the App's settings on GitHub)";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { closestWord } from "./spelling.js";
+import { closestWord } from "../text/spelling.js";
 
 // The values of forge.yml. Each accepts the text that a person typed and also its own output.
 

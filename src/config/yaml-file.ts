@@ -17,10 +17,19 @@ export interface Problem {
   message: string;
 }
 
+export interface JoinedLine {
+  key: string;
+  line: number;
+  text: string;
+  above: string;
+}
+
 export interface YamlFile {
   /** Every scalar is text or null, so that `20.10` stays `20.10`. Undefined if there is none. */
   value: unknown;
   problems: Problem[];
+  /** The lines that YAML joins to an unquoted value above them. */
+  joined: JoinedLine[];
   /** The line of a key or list item, or else of the nearest one that holds it. */
   lineOf(path: readonly PropertyKey[]): number;
 }
@@ -48,7 +57,8 @@ export function readYaml(text: string): YamlFile {
 
   const lines = new LineCounter();
   const lineAt = (offset: number): number => lines.linePos(offset).line;
-  const [document, second] = parseAllDocuments(normalise(text), {
+  const source = normalise(text);
+  const [document, second] = parseAllDocuments(source, {
     schema: "failsafe",
     customTags: ["null"],
     merge: true,
@@ -70,7 +80,13 @@ export function readYaml(text: string): YamlFile {
 
   try {
     const value: unknown = document.toJS({ maxAliasCount: 100 });
-    return { value, problems, lineOf: (path) => lineAt(offsetOf(document.contents, path) ?? 0) };
+    const joined = joinedLines(document, source, lineAt);
+    return {
+      value,
+      problems,
+      joined,
+      lineOf: (path) => lineAt(offsetOf(document.contents, path) ?? 0),
+    };
   } catch {
     const message = "The aliases (*name) are wrong or expand too far. Write the values out.";
     return unreadable(problems.length > 0 ? problems : [{ key: "", line: 1, message }]);
@@ -78,7 +94,7 @@ export function readYaml(text: string): YamlFile {
 }
 
 function unreadable(problems: Problem[]): YamlFile {
-  return { value: undefined, problems, lineOf: () => 1 };
+  return { value: undefined, problems, joined: [], lineOf: () => 1 };
 }
 
 /** Text pasted from a web page has no-break spaces, which YAML takes for letters. */
@@ -114,6 +130,33 @@ function syntaxFaults(document: Document.Parsed): { offset: number; message: str
     },
   });
   return faults;
+}
+
+function joinedLines(
+  document: Document.Parsed,
+  source: string,
+  lineAt: (offset: number) => number,
+): JoinedLine[] {
+  const joined: JoinedLine[] = [];
+
+  visit(document, {
+    Scalar(_, { type, range }) {
+      if (type !== "PLAIN" || !range) return;
+
+      const [start, end] = range;
+      const key = pathAt(document.contents, start).join(".");
+      const rows = source
+        .slice(start, end)
+        .split("\n")
+        .map((row) => row.trim());
+
+      for (const [at, text] of rows.entries()) {
+        if (at > 0 && text)
+          joined.push({ key, line: lineAt(start) + at, text, above: rows[at - 1] ?? "" });
+      }
+    },
+  });
+  return joined;
 }
 
 /** The keys under which an offset lies. */

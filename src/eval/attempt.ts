@@ -2,25 +2,26 @@
 import { randomUUID } from "node:crypto";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
+import { localTask } from "../app/intake/issue.js";
 import type { RepositoryConfig } from "../config/repository.js";
-import type { Memory } from "../core/memory-port.js";
-import { needsPatch, type Outcome, type ReviewRequest } from "../core/outcome.js";
-import { localTask } from "../intake/issue.js";
+import type { Memory } from "../domain/memory-port.js";
+import { needsPatch, type Outcome, type ReviewRequest } from "../domain/outcome.js";
+import { DEFAULT_IDENTITY, type LocalRun, type Reply, runToTheEnd } from "../engine/local-run.js";
+import { patchSince } from "../engine/session/patch.js";
 import { createMapper } from "../repomap/mapper.js";
-import { DEFAULT_IDENTITY, type LocalRun, type Reply, runToTheEnd } from "../run/local-run.js";
-import { patchSince } from "../run/patch.js";
 import type { Sandbox } from "../sandbox/sandbox.js";
 import { removeDirectory } from "../workspace/disk.js";
-import { createWorkspaces } from "../workspace/open.js";
+import { createWorkspaces, type WorkspaceRequest } from "../workspace/open.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Candidate } from "./history.js";
 
 /** Where an evaluation works. */
-export interface Place extends Pick<LocalRun, "redact" | "signal"> {
+export interface Testbed extends Pick<LocalRun, "redact" | "signal"> {
   /** The repository whose history is used. */
   root: string;
   scratch: string;
   sandbox: Sandbox;
+  cache: NonNullable<WorkspaceRequest["cache"]>;
 }
 
 export interface AttemptRequest extends Pick<LocalRun, "model" | "mcpServers" | "log" | "onEvent"> {
@@ -39,21 +40,37 @@ export interface Attempt {
 
 const NOBODY = "Nobody is here to answer or review. Use your own judgement, and finish the task.";
 
-/** Runs with one `dataDir` share a mirror and a dependency cache. */
-export function openWorkspace(sandbox: Sandbox, dataDir: string): Promise<Workspace> {
-  const request = { repositoryKey: "local", runId: randomUUID(), identity: DEFAULT_IDENTITY };
-  return createWorkspaces({ dataDir, sandbox }).open(request);
+/**
+ * The judge and the agent both set up the task's parent, so they share what that installs. No other
+ * task does: a later commit's set-up could have left its code there.
+ */
+export function cacheOfTask({ cache }: Testbed, { parent }: Candidate): Testbed["cache"] {
+  return { dir: cache.dir, owner: `${cache.owner}@${parent}` };
 }
 
-/** Shares no mirror, dependency cache or map with the judge or with a later commit's task. */
-export async function attempt(place: Place, request: AttemptRequest): Promise<Attempt> {
+/** Runs with one `dataDir` share a mirror. */
+export function openWorkspace(
+  sandbox: Sandbox,
+  dataDir: string,
+  cache?: Testbed["cache"],
+): Promise<Workspace> {
+  const request = { repositoryKey: "local", runId: randomUUID(), identity: DEFAULT_IDENTITY };
+  return createWorkspaces({ dataDir, sandbox }).open({ ...request, cache });
+}
+
+/** Shares no mirror or map with the judge or with a later commit's task. */
+export async function attempt(testbed: Testbed, request: AttemptRequest): Promise<Attempt> {
   const { candidate, config, ...parts } = request;
   const { parent } = candidate;
-  const dataDir = await mkdtemp(join(place.scratch, "task-"));
+  const dataDir = await mkdtemp(join(testbed.scratch, "task-"));
 
   try {
-    const workspace = await openWorkspace(place.sandbox, dataDir);
-    await fetchOnlyThePast(workspace, place.root, candidate);
+    const workspace = await openWorkspace(
+      testbed.sandbox,
+      dataDir,
+      cacheOfTask(testbed, candidate),
+    );
+    await fetchOnlyThePast(workspace, testbed.root, candidate);
 
     const { outcome, recorder } = await runToTheEnd({
       ...parts,
@@ -64,10 +81,10 @@ export async function attempt(place: Place, request: AttemptRequest): Promise<At
       workspace,
       mapper: createMapper(),
       ask: async (asked) => replyTo(asked),
-      redact: place.redact,
-      signal: place.signal,
+      redact: testbed.redact,
+      signal: testbed.signal,
     });
-    place.signal.throwIfAborted();
+    testbed.signal.throwIfAborted();
 
     const { history } = workspace;
     const head = outcome.work?.head;

@@ -1,7 +1,7 @@
-import { isSourcePath } from "../changes/file-kinds.js";
-import { splitInlineTests } from "../changes/guard/inline-tests.js";
-import { isTestPath } from "../changes/test-path.js";
-import { decodeText } from "../core/text-file.js";
+import { isSourcePath } from "../ecosystems/file-kinds.js";
+import { mayHoldInlineTests, splitInlineTests } from "../ecosystems/inline-tests.js";
+import { isTestPath } from "../ecosystems/test-path.js";
+import { decodeText } from "../text/decode.js";
 import type { History } from "../workspace/workspace.js";
 import type { Candidate } from "./history.js";
 
@@ -26,7 +26,10 @@ export async function testsOf(
 
   for (const { path, status } of changes.filter((it) => it.status !== "deleted")) {
     if (isTestPath(path)) paths.push(path);
-    else if (path.endsWith(".rs") && (await changesInlineTests(history, parent, commit, path))) {
+    else if (
+      mayHoldInlineTests(path) &&
+      (await changesInlineTests(history, parent, commit, path))
+    ) {
       if (status === "added") inNewSource = true;
       else paths.push(path);
     }
@@ -51,6 +54,7 @@ async function changesInlineTests(
   const after = await history.readFile(commit, path);
 
   return (
-    !!after && splitInlineTests(path, before && decodeText(before), decodeText(after)) !== undefined
+    !!after &&
+    (await splitInlineTests(path, before && decodeText(before), decodeText(after))) !== undefined
   );
 }

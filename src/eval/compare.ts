@@ -1,6 +1,6 @@
 // Two results side by side, over the tasks that both have. Pure.
-import { stripAnsi } from "../core/truncate.js";
-import { count, lines, listSome, paragraphs, shortSha, titledList } from "../core/words.js";
+import { stripAnsi } from "../text/truncate.js";
+import { count, lines, listSome, paragraphs, shortSha, titledList } from "../text/words.js";
 import {
   columns,
   resultWords,

@@ -1,13 +1,14 @@
 // Gives each task to the agent, and its result to the judge.
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { isVerified, proofOf } from "../core/evidence.js";
-import { isReady, type Outcome } from "../core/outcome.js";
-import { shortSha } from "../core/words.js";
+import { assessOutcome, standing } from "../app/report/assessment.js";
+import { costWords, shortfall } from "../app/report/wording.js";
+import { proofOf } from "../domain/evidence.js";
+import type { Outcome } from "../domain/outcome.js";
 import { listedMemory } from "../memory/listed.js";
 import type { WrittenLesson } from "../memory/markdown.js";
-import { costWords, shortfall } from "../report/wording.js";
-import { createFileLog } from "../store/file-log.js";
+import { createFileLog } from "../store/log/file-log.js";
+import { shortSha } from "../text/words.js";
 import { type Attempt, type AttemptRequest, attempt } from "./attempt.js";
 import { examine, type Survey, setAside, titleOf, type ValidTask } from "./examine.js";
 import { dayOfCommit } from "./history.js";
@@ -120,7 +121,7 @@ function resultOf(
   { outcome }: Attempt,
   { failing }: Judgement,
 ): Omit<TaskResult, "files"> {
-  const verified = isReady(outcome) && isVerified(outcome.work?.evidence);
+  const verified = standing(assessOutcome(outcome)) === "success";
 
   return {
     commit: candidate.commit,

@@ -1,13 +1,13 @@
 // Takes one commit from the history to a judge for it, or to the reason why there is none.
 import { join } from "node:path";
+import { readTaskFile } from "../app/intake/task-file.js";
 import type { RepositoryConfig } from "../config/repository.js";
-import { messageOf } from "../core/errors.js";
-import type { CommandRecord } from "../core/evidence.js";
-import { clip, stripAnsi } from "../core/truncate.js";
-import { firstLine, shortSha } from "../core/words.js";
-import { readTaskFile } from "../intake/task-file.js";
+import { messageOf } from "../domain/errors.js";
+import type { CommandRecord } from "../domain/evidence.js";
+import { clip, stripAnsi } from "../text/truncate.js";
+import { firstLine, shortSha } from "../text/words.js";
 import type { History } from "../workspace/workspace.js";
-import { openWorkspace, type Place } from "./attempt.js";
+import { cacheOfTask, openWorkspace, type Testbed } from "./attempt.js";
 import { testsOf } from "./commit-tests.js";
 import type { Candidate } from "./history.js";
 import { type Judge, validate } from "./judge.js";
@@ -24,7 +24,7 @@ export interface Progress {
   advance(done: number, wanted: number): void;
 }
 
-export interface Survey extends Place {
+export interface Survey extends Testbed {
   candidates: readonly Candidate[];
   /** A person chose them, so each one that makes no task is worth a line. */
   supplied: boolean;
@@ -55,7 +55,8 @@ export async function examine<Result>(
   use: (task: ValidTask) => Promise<Result>,
 ): Promise<Result | NoTask> {
   const { commit, parent } = candidate;
-  const workspace = await openWorkspace(survey.sandbox, join(survey.scratch, "judge"));
+  const cache = cacheOfTask(survey, candidate);
+  const workspace = await openWorkspace(survey.sandbox, join(survey.scratch, "judge"), cache);
   const { history } = workspace;
 
   try {

@@ -1,6 +1,6 @@
 // Reads the commits of a person's repository, and writes nothing there.
 import { resolve } from "node:path";
-import { dayOf } from "../core/lesson.js";
+import { dayOf } from "../domain/lesson.js";
 import { gitFailure, hostEnvironment, spawnGit, splitFields } from "../workspace/host-git.js";
 
 /** A commit that may make a task. */

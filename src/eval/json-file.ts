@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { messageOf, UserError } from "../core/errors.js";
-import { firstLine } from "../core/words.js";
+import { messageOf, UserError } from "../domain/errors.js";
+import { firstLine } from "../text/words.js";
 
 /** Throws a `UserError` that begins with `complaint` and names the first fault. */
 export function parseJsonFile<Value>(

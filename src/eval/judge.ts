@@ -1,20 +1,18 @@
 // Runs a commit's own tests on any code. This side knows the future, and no agent works on it.
+
 import type { RepositoryConfig } from "../config/repository.js";
-import type { CommandRecord } from "../core/evidence.js";
-import { createRecorder } from "../core/recorder.js";
-import { firstLine } from "../core/words.js";
-import { localTask } from "../intake/issue.js";
-import { startAt, startRun } from "../run/start.js";
-import { createFileLog } from "../store/file-log.js";
-import { type CommandContext, type Observation, observe } from "../verify/command.js";
-import { ecosystemOf } from "../verify/environment/manifests.js";
-import { setUp } from "../verify/environment/set-up.js";
-import { supplyFor } from "../verify/environment/supply.js";
-import { findProject, type Project } from "../verify/project.js";
-import { NAME_EVERY_TEST, openBench, type Verifier } from "../verify/proof/bench.js";
-import { inSwappedCheckout, swapTests } from "../verify/proof/test-swap.js";
-import { lacksCode } from "../verify/proof/verdict.js";
-import { findRedefinitions } from "../verify/redefinitions.js";
+import type { CommandRecord } from "../domain/evidence.js";
+import { type CommandContext, type Observation, observe } from "../project/command.js";
+import { ecosystemOf } from "../project/manifests.js";
+import { findProject, type Project } from "../project/project.js";
+import { supplyFor } from "../project/supply.js";
+import { NAME_EVERY_TEST, openBench } from "../proof/bench.js";
+import { prepareParts, type Verifier } from "../proof/parts.js";
+import { findRedefinitions } from "../proof/redefinitions.js";
+import { findRoles, pathsWith } from "../proof/roles.js";
+import { inSwappedCheckout, swapTests } from "../proof/test-swap.js";
+import { lacksCode } from "../proof/verdict.js";
+import { firstLine } from "../text/words.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Candidate } from "./history.js";
 import { findOwnRelease } from "./own-release.js";
@@ -69,15 +67,11 @@ export async function validate(
     return { kind: "unfit", reason: "no test command was found: give `checks` with --config" };
   }
 
-  // Set-up reads its start from a run's log. Nobody reads the rest of this one.
-  const log = createFileLog();
-  const state = await startRun(log, history, localTask("Judge"), await startAt(history, parent));
-  const base = { ...context, project, recorder: createRecorder(log, state) };
   context.onStep?.("setting up for its tests");
-  const ready = await setUp(base);
+  const ready = await prepareParts({ ...context, project, commit: parent, trusted: true });
   if (!ready.ok) return { kind: "broken", reason: ready.detail, log: ready.log };
 
-  const verifier = { ...base, pristine: ready.pristine };
+  const verifier = ready.parts;
   const supply = await supplyFor(verifier, commit);
   if (!supply.ok) {
     const reason = `The commit's dependencies were not installed. ${firstLine(supply.reason)}`;
@@ -184,8 +178,20 @@ async function withCommitsTests<Result>(
   // The tests may need dependencies that the commit adds, unless the code has chosen its own.
   const ownManifests = (await history.changes(parent, code)).some(({ path }) => ecosystemOf(path));
   const changes = await history.changes(code, commit);
-  const bench = openBench(verifier, ownManifests ? code : commit, changes);
-  const swap = await swapTests(bench, { code, tests: commit });
+  const bench = openBench(verifier, {
+    commit: ownManifests ? code : commit,
+    parent,
+    base: code,
+    origin: code,
+    conflicts: [],
+    changes,
+    roles: await findRoles(history, { base: code, commit, changes }, project.checks),
+  });
+  const swap = await swapTests(
+    bench,
+    { code, tests: commit },
+    pathsWith(bench.roles, "test", "runner"),
+  );
 
   // The code under test has no say in what the test commands mean.
   const commands = [...project.build, ...project.checks];

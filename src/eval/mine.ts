@@ -1,5 +1,5 @@
 // Finds tasks, and asks no model.
-import { lines, listSome } from "../core/words.js";
+import { lines, listSome } from "../text/words.js";
 import { examine, type Survey, titleOf, type ValidTask } from "./examine.js";
 import { commitLine, entryLine, NEW_NAMES, ownReleaseWords } from "./report.js";
 import type { SetAside } from "./results.js";

@@ -1,13 +1,12 @@
-import { posix } from "node:path";
-import { isLockfile } from "../changes/file-kinds.js";
-import { observe } from "../verify/command.js";
-import { quote } from "../verify/detect/package.js";
-import { ecosystemOf } from "../verify/environment/manifests.js";
-import { parseManifest } from "../verify/manifest.js";
-import { inFreshCheckout, type Verifier } from "../verify/proof/bench.js";
+import { ecosystemNamed } from "../ecosystems/index.js";
+import { quote } from "../ecosystems/shared/package.js";
+import { readTree } from "../ecosystems/shared/tree.js";
+import { observe } from "../project/command.js";
+import { inFreshCheckout } from "../proof/bench.js";
+import type { Verifier } from "../proof/parts.js";
 
 /**
- * Where set-up has installed a published copy of one of the project's own Node packages, as its
+ * Where set-up has installed a published copy of one of the project's own packages, as its
  * tools may ask for. Without a lockfile that is today's release, which can hold the fix.
  */
 export async function findOwnRelease(
@@ -15,17 +14,16 @@ export async function findOwnRelease(
   commit: string,
 ): Promise<string | undefined> {
   const { project, workspace } = verifier;
-  const packages = project.packages.filter(({ ecosystem }) => ecosystem === "node");
-  const files = await workspace.history.listFiles(commit);
-  if (files.some(({ path }) => isLockfile(path) && ecosystemOf(path) === "node")) return undefined;
+  const tree = await readTree(workspace.history, commit);
+  const copies = await Promise.all(
+    project.packages.map((it) =>
+      ecosystemNamed(it.ecosystem).dependencies.publishedCopies(it, tree),
+    ),
+  );
 
-  for (const { dir } of packages) {
-    const manifest = await workspace.history.readFile(commit, posix.join(dir, "package.json"));
-    const name = parseManifest(manifest)?.name;
-    if (typeof name !== "string") continue;
-
+  for (const path of copies.flat()) {
     // A workspace's link to its member is no folder.
-    const search = `find . -type d -path ${quote(`*/node_modules/${name}`)} -print -quit`;
+    const search = `find . -type d -path ${quote(path)} -print -quit`;
     const { record } = await inFreshCheckout(verifier, commit, (checkout) =>
       observe(verifier, checkout, search),
     );

@@ -1,25 +1,15 @@
 // Results in words. Pure.
-import type { Spending } from "../core/outcome.js";
-import { clip, stripAnsi } from "../core/truncate.js";
-import { count, duration, lines, paragraphs, shortSha, titledList } from "../core/words.js";
-import { terminalReport } from "../report/terminal.js";
-import { addSpending, costWords } from "../report/wording.js";
+
+import { terminalReport } from "../app/report/terminal.js";
+import { addSpending, costWords } from "../app/report/wording.js";
+import { NOTHING_SPENT, type Spending } from "../domain/outcome.js";
+import { clip, stripAnsi } from "../text/truncate.js";
+import { count, duration, lines, paragraphs, shortSha, titledList } from "../text/words.js";
 import type { Attempt } from "./attempt.js";
 import type { Judgement } from "./judge.js";
 import type { Entry, Results, SetAside, TaskResult } from "./results.js";
 
 const TITLE_LENGTH = 60;
-
-const NOTHING_SPENT: Spending = {
-  steps: 0,
-  inputTokens: 0,
-  outputTokens: 0,
-  cachedTokens: 0,
-  usd: 0,
-  unpricedSteps: 0,
-  estimatedSteps: 0,
-  activeMs: 0,
-};
 
 export const NEW_NAMES =
   "Its tests do not load without it, so the text must give the names that they use.";
@@ -137,7 +127,7 @@ export function shortTitle(title: string): string {
   return clip(title, TITLE_LENGTH);
 }
 
-export const SPENDING_HEADINGS = ["COST", "TOKENS", "STEPS", "TIME"];
+const SPENDING_HEADINGS = ["COST", "TOKENS", "STEPS", "TIME"];
 
 export function spendingCells(spent: Spending): string[] {
   const { usd, steps, unpricedSteps, estimatedSteps } = spent;

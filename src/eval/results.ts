@@ -1,9 +1,9 @@
 // The result file: what has been measured, and under which settings.
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { UserError } from "../core/errors.js";
-import { spendingSchema } from "../core/outcome.js";
-import { shortSha } from "../core/words.js";
+import { UserError } from "../domain/errors.js";
+import { spendingSchema } from "../domain/outcome.js";
+import { shortSha } from "../text/words.js";
 import { parseJsonFile } from "./json-file.js";
 
 const VERSION = 1;

@@ -1,10 +1,9 @@
 // How one run of a test command falls short of the same command with the real fix. Pure.
-import type { TestOutput } from "../core/test-output.js";
-import { type Observation, testsThat, totalsOf } from "../verify/command.js";
-import { newFailures } from "../verify/failures.js";
 
-/** Rust's documentation tests are part of the source, so each fix has its own. */
-const DOCUMENTATION_TEST = /\.rs -(?: |$)/;
+import type { TestOutput } from "../domain/test-output.js";
+import { isDocumentationTest } from "../ecosystems/inline-tests.js";
+import { type Observation, testsThat, totalsOf } from "../project/command.js";
+import { newFailures } from "../proof/failures.js";
 
 /** Whether the run says something that another can be held to. */
 export function setsAStandard({ record, read }: Observation): boolean {
@@ -31,8 +30,9 @@ export function shortfall(standard: Observation, run: Observation): string[] {
   return lost > 0 ? [`${command} (fewer tests pass)`] : [];
 }
 
+/** Documentation tests are part of the source, so each fix has its own. */
 function isOwn(id: string): boolean {
-  return !DOCUMENTATION_TEST.test(id);
+  return !isDocumentationTest(id);
 }
 
 function passing(read: TestOutput): string[] {

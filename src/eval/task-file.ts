@@ -1,6 +1,6 @@
 // The commits to try, and their texts, as a file that a person edits.
 import { z } from "zod";
-import { UserError } from "../core/errors.js";
+import { UserError } from "../domain/errors.js";
 import { type Candidate, findCommit } from "./history.js";
 import { parseJsonFile } from "./json-file.js";
 

@@ -1,5 +1,5 @@
-import { StopRequest } from "../core/errors.js";
-import { count } from "../core/words.js";
+import { StopRequest } from "../domain/errors.js";
+import { count } from "../text/words.js";
 import type { Survey } from "./examine.js";
 import type { Candidate } from "./history.js";
 

@@ -1,15 +1,27 @@
+import type { Hold } from "../domain/ci-check.js";
 import type { RepositoryClient } from "./app.js";
 import { AT_MOST_ONCE, unless } from "./transport.js";
 
 const DOWNLOAD_DEADLINE_MS = 5 * 60_000;
 const BROKEN_OFF = "\n[… log cut: the download broke off here …]\n";
+const BAD_ENDS = ["failure", "timed_out", "cancelled"];
+
+/** By the status or the conclusion of a workflow run or a check run. */
+const HOLDS: Record<string, Hold> = {
+  waiting: "permission",
+  action_required: "permission",
+  startup_failure: "bad_workflow",
+};
 
 export interface WorkflowRun {
   id: string;
   name: string;
   attempt: number;
   suiteId: string;
+  url: string;
   pending: boolean;
+  failed: boolean;
+  hold: Hold | undefined;
   /** A later run of the same workflow, for the same event, has taken its place. */
   superseded: boolean;
 }
@@ -18,6 +30,12 @@ export interface Job {
   id: string;
   checkId: string;
   failedStep: string | undefined;
+  /** No runner ever took it up. */
+  stepless: boolean;
+}
+
+export function holdIn(it: { status: string | null; conclusion: string | null }): Hold | undefined {
+  return HOLDS[it.conclusion ?? it.status ?? ""];
 }
 
 /** None where Actions is turned off, or the App may not read it. */
@@ -34,7 +52,10 @@ export async function listWorkflowRuns(
     name: run.name ?? run.path,
     attempt: run.run_attempt ?? 1,
     suiteId: String(run.check_suite_id),
-    pending: run.status !== "completed",
+    url: run.html_url,
+    pending: run.status !== "completed" && !holdIn(run),
+    failed: run.conclusion === "failure",
+    hold: holdIn(run),
     superseded: runs.some(
       (it) => it.workflow_id === run.workflow_id && it.event === run.event && it.id > run.id,
     ),
@@ -49,7 +70,8 @@ export async function listJobs({ octokit, at }: RepositoryClient, runId: string)
   return ((await unless([403, 404], listing)) ?? []).map((job) => ({
     id: String(job.id),
     checkId: job.check_run_url.split("/").at(-1) ?? "",
-    failedStep: job.steps?.find(({ conclusion }) => conclusion === "failure")?.name,
+    failedStep: job.steps?.find(({ conclusion }) => BAD_ENDS.includes(conclusion ?? ""))?.name,
+    stepless: job.steps?.length === 0,
   }));
 }
 

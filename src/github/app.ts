@@ -3,17 +3,18 @@ import type { Logger } from "pino";
 import { Probot } from "probot";
 import { z } from "zod";
 import type { AppSettings } from "../config/operator.js";
-import type { Redactor } from "../core/redact.js";
-import type { Repository } from "../core/repository.js";
+import type { Repository } from "../domain/repository.js";
+import type { Redactor } from "../text/redact.js";
 import type { Identity, Remote } from "../workspace/workspace.js";
-import { AccessError, connect, GitHubError, unless } from "./transport.js";
-
-const TOKEN_MARGIN_MS = 5 * 60_000;
+import { createTokens, type Grant, isYoung, parametersOf } from "./tokens.js";
+import { connect, unless } from "./transport.js";
 
 export interface AppIdentity {
   slug: string;
   /** The account that registered the App. */
   owner: string | undefined;
+  /** An enterprise owns it, and so only that enterprise's organisations can install it. */
+  internal: boolean;
   committer: Identity;
 }
 
@@ -25,8 +26,11 @@ export interface RepositoryClient {
   /** The parameters that name the repository in a call. `remote` brings them up to date. */
   readonly at: { owner: string; repo: string };
   redact(text: string): string;
-  /** With a token made just now, for this repository's contents alone. */
-  remote(access: "read" | "write"): Promise<Remote>;
+  /**
+   * With a token for this repository's contents alone. `afterFailure` has it checked first. Git's
+   * servers may still refuse one that is `young`.
+   */
+  remote(access: "read" | "write", afterFailure?: boolean): Promise<Remote & { young: boolean }>;
 }
 
 export interface GitHubApp {
@@ -38,15 +42,6 @@ export interface GitHubApp {
   /** The repository under the name that it has now. Throws an AccessError if it is out of reach. */
   locate(repository: Repository): Promise<Repository>;
   open(repository: Repository): Promise<RepositoryClient>;
-}
-
-type Permissions = { contents: "read" | "write" };
-
-interface Grant {
-  token: string;
-  expiresAt: number;
-  /** As GitHub named it when it made the token. */
-  repository: Repository;
 }
 
 export function createGitHubApp(settings: AppSettings, redactor: Redactor, log: Logger): GitHubApp {
@@ -63,28 +58,18 @@ export function createGitHubApp(settings: AppSettings, redactor: Redactor, log: 
     },
   });
 
-  async function mint(repository: Repository, permissions?: Permissions): Promise<Grant> {
-    const grant = await requestToken(asApp, repository, permissions);
-    redactor.add(grant.token);
-    return grant;
-  }
-
-  const tokens = new Map<string, Grant>();
-  const keyOf = ({ installationId, id }: Repository): string => `${installationId}/${id}`;
+  const tokens = createTokens(baseUrl, asApp, redactor);
 
   function asInstallation(repository: Repository): Octokit {
-    const key = keyOf(repository);
+    let current: Grant | undefined;
 
     return connect(baseUrl, {
       async header() {
-        const known = tokens.get(key);
-        const fresh = known && known.expiresAt - Date.now() > TOKEN_MARGIN_MS;
-        const current = fresh ? known : await mint(repository);
-
-        tokens.set(key, current);
+        current = await tokens.get(repository, "all");
         return `token ${current.token}`;
       },
-      discard: () => tokens.delete(key),
+      discard: () => tokens.discard(repository, "all"),
+      isYoung: () => !!current && isYoung(current, "api"),
     });
   }
 
@@ -102,74 +87,44 @@ export function createGitHubApp(settings: AppSettings, redactor: Redactor, log: 
     describe,
 
     async locate(repository) {
-      const grant = await mint(repository);
-      tokens.set(keyOf(repository), grant);
-      return grant.repository;
+      // A new token also has the permissions that were granted since the last.
+      tokens.discard(repository, "all");
+      return (await tokens.get(repository, "all")).repository;
     },
 
     async open(repository) {
       const octokit = asInstallation(repository);
-      const { slug, owner: appOwner } = await describe();
-      committer ??= await findCommitter(octokit, slug, repository);
+      const app = await describe();
+      committer ??= await findCommitter(octokit, app.slug, repository);
       const at = parametersOf(repository);
 
       return {
         repository,
-        app: { slug, owner: appOwner, committer },
+        app: { ...app, committer },
         octokit,
         at,
         redact: (text) => redactor.redact(text),
 
-        async remote(contents) {
-          const { token, repository: current } = await mint(repository, { contents });
-          Object.assign(at, parametersOf(current));
-          return { url: current.cloneUrl, token };
+        async remote(access, afterFailure) {
+          const grant = await (afterFailure ? tokens.recheck : tokens.get)(repository, access);
+          Object.assign(at, parametersOf(grant.repository));
+          return {
+            url: grant.repository.cloneUrl,
+            token: grant.token,
+            tokenFor: (name) => tokens.forSibling(grant.repository, name),
+            young: isYoung(grant, "git"),
+          };
         },
       };
     },
   };
 }
 
-function parametersOf({ name }: Repository): RepositoryClient["at"] {
-  const [owner = "", repo = ""] = name.split("/");
-  return { owner, repo };
-}
-
-/** Asks by the repository's id, which a rename keeps. */
-async function requestToken(
-  asApp: Octokit,
-  repository: Repository,
-  permissions: Permissions | undefined,
-): Promise<Grant> {
-  const { data } = await asApp.rest.apps
-    .createInstallationAccessToken({
-      installation_id: Number(repository.installationId),
-      repository_ids: [Number(repository.id)],
-      permissions,
-    })
-    .catch((error: unknown) => Promise.reject(explainRefusal(error)));
-
-  const now = data.repositories?.find(({ id }) => String(id) === repository.id);
-  const renamed = now && now.full_name !== repository.name;
-  const place = renamed && { name: now.full_name, cloneUrl: now.clone_url, webUrl: now.html_url };
-
-  return {
-    token: data.token,
-    expiresAt: Date.parse(data.expires_at),
-    repository: { ...repository, ...place },
-  };
-}
-
-function explainRefusal(error: unknown): unknown {
-  if (!(error instanceof GitHubError) || ![404, 422].includes(error.status)) return error;
-  return new AccessError(/permissions/.test(error.message) ? "contents" : "gone", error.status);
-}
-
 async function describeApp(asApp: Octokit): Promise<Omit<AppIdentity, "committer">> {
   const { data } = await asApp.rest.apps.getAuthenticated();
   const owner = data?.owner && "login" in data.owner ? data.owner.login : undefined;
 
-  return { slug: data?.slug ?? "forge", owner };
+  return { slug: data?.slug ?? "forge", owner, internal: !!data?.owner && !owner };
 }
 
 /** GitHub links a commit to the App by the id of its bot user, which is not the App's id. */

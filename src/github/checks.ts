@@ -1,10 +1,11 @@
-import type { Annotation, Check } from "../core/ci-check.js";
-import { lines } from "../core/words.js";
-import { listWorkflowRuns, type WorkflowRun } from "./actions.js";
+import type { Annotation, Check } from "../domain/ci-check.js";
+import { lines } from "../text/words.js";
+import { holdIn, listWorkflowRuns, type WorkflowRun } from "./actions.js";
 import type { RepositoryClient } from "./app.js";
 import { unless } from "./transport.js";
 
 const MOST_ANNOTATIONS = 300;
+const TIME_LIMIT = /exceeded the maximum execution time|\btimed out\b/i;
 
 const STATES: Record<string, Check["state"]> = {
   success: "passed",
@@ -12,7 +13,6 @@ const STATES: Record<string, Check["state"]> = {
   timed_out: "failed",
   error: "failed",
   pending: "pending",
-  waiting: "pending",
 };
 
 export interface CommitChecks {
@@ -24,7 +24,8 @@ export interface CommitChecks {
 
 export async function readChecks(client: RepositoryClient, sha: string): Promise<CommitChecks> {
   const runs = await listWorkflowRuns(client, sha);
-  const checks = [...(await checkRuns(client, sha, runs)), ...(await statuses(client, sha))];
+  const jobs = await checkRuns(client, sha, runs);
+  const checks = [...jobs, ...heldRuns(runs, jobs), ...(await statuses(client, sha))];
 
   return {
     checks,
@@ -34,34 +35,61 @@ export async function readChecks(client: RepositoryClient, sha: string): Promise
   };
 }
 
+/** A run that awaits approval, or whose file is invalid, has no job to say so. */
+function heldRuns(runs: WorkflowRun[], jobs: Check[]): Check[] {
+  return runs.flatMap(({ id, name, url, superseded, failed, ...run }) => {
+    const own = jobs.filter(({ workflowRun }) => workflowRun?.id === id);
+    const hold = run.hold ?? (failed && own.length === 0 ? "bad_workflow" : undefined);
+    if (!hold || superseded || own.some(({ state }) => state === "held")) return [];
+
+    const check = { id: `run-${id}`, source: name, name, url, output: "", hasAnnotations: false };
+    return { ...check, state: "held", hold };
+  });
+}
+
 async function checkRuns(
-  { octokit, at, app }: RepositoryClient,
+  client: RepositoryClient,
   ref: string,
   runs: WorkflowRun[],
 ): Promise<Check[]> {
+  const { octokit, at, app } = client;
   const found = await octokit.paginate(octokit.rest.checks.listForRef, {
     ...at,
     ref,
     per_page: 100,
   });
 
-  return found.toReversed().flatMap((check) => {
+  const checks: Check[] = [];
+  for (const check of found.toReversed()) {
     const run = runs.find(({ suiteId }) => suiteId === String(check.check_suite?.id));
-    if (check.app?.slug === app.slug || run?.superseded) return [];
+    if (check.app?.slug === app.slug || run?.superseded) continue;
 
     const { title, summary, text, annotations_count } = check.output;
-    const state = STATES[check.conclusion ?? ""] ?? "ignored";
-    return {
+    const hold = holdIn(check);
+    const result = check.status === "completed" ? STATES[check.conclusion ?? ""] : "pending";
+    const read: Check = {
       id: String(check.id),
       source: run?.name ?? check.app?.slug ?? "check",
       name: check.name,
-      state: check.status === "completed" ? state : "pending",
+      state: hold ? "held" : (result ?? "ignored"),
+      hold,
+      timedOut: check.conclusion === "timed_out",
       url: check.html_url ?? undefined,
       output: lines(title ?? "", summary ?? "", text ?? ""),
       hasAnnotations: annotations_count > 0,
       workflowRun: run && { id: run.id, attempt: run.attempt },
     };
-  });
+
+    const ranOut = check.conclusion === "cancelled" && (await reachedTimeLimit(client, read));
+    checks.push(ranOut ? { ...read, state: "failed", timedOut: true } : read);
+  }
+  return checks;
+}
+
+/** Actions cancels a job at its time limit. Only an annotation tells that from a person's cancel. */
+async function reachedTimeLimit(client: RepositoryClient, check: Check): Promise<boolean> {
+  const annotations = check.hasAnnotations ? await listAnnotations(client, check.id) : [];
+  return [check.output, ...annotations.map((it) => it.message)].some((it) => TIME_LIMIT.test(it));
 }
 
 /** The combined status is no use: it is "pending" when there are no statuses at all. */

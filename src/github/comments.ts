@@ -1,5 +1,5 @@
-import { hasMarker, marker, type Remark } from "../core/review.js";
-import { clip } from "../core/truncate.js";
+import { hasMarker, isInsider, marker, type Remark } from "../domain/review.js";
+import { clip } from "../text/truncate.js";
 import type { RepositoryClient } from "./app.js";
 import { AT_MOST_ONCE, findOrCreate, unless } from "./transport.js";
 
@@ -7,6 +7,7 @@ import { AT_MOST_ONCE, findOrCreate, unless } from "./transport.js";
 export const BODY_LIMIT = 64_000;
 
 export interface IssueComment extends Remark {
+  createdAt: string;
   updatedAt: string;
 }
 
@@ -21,6 +22,7 @@ interface RestRemark {
   user: { login: string; type: string } | null;
   body?: string | null;
   html_url: string;
+  author_association?: string;
 }
 
 export function remarkOf({ app }: RepositoryClient, { id, user, ...rest }: RestRemark): Remark {
@@ -29,6 +31,7 @@ export function remarkOf({ app }: RepositoryClient, { id, user, ...rest }: RestR
     author: user?.login ?? null,
     own: user?.login === `${app.slug}[bot]`,
     bot: user?.type === "Bot",
+    insider: isInsider(rest.author_association),
     body: rest.body ?? "",
     url: rest.html_url,
   };
@@ -39,15 +42,21 @@ export function finishedBody(client: RepositoryClient, key: string, text: string
   return `${clip(client.redact(text), BODY_LIMIT)}\n\n${marker(key)}`;
 }
 
+/** Oldest first. With `since`, only those that were written or edited from then on. */
 export async function listComments(
   client: RepositoryClient,
   issue_number: number,
+  since?: Date,
 ): Promise<IssueComment[]> {
   const { octokit, at } = client;
-  const parameters = { ...at, issue_number, per_page: 100 };
+  const parameters = { ...at, issue_number, since: since?.toISOString(), per_page: 100 };
   const comments = await octokit.paginate(octokit.rest.issues.listComments, parameters);
 
-  return comments.map((it) => ({ ...remarkOf(client, it), updatedAt: it.updated_at }));
+  return comments.map((it) => ({
+    ...remarkOf(client, it),
+    createdAt: it.created_at,
+    updatedAt: it.updated_at,
+  }));
 }
 
 /** Posts the comment unless one with this key is already there. */
@@ -85,6 +94,28 @@ export async function showComment(
   const comment = await commentOnce(client, number, key, text);
   if (comment.body !== body) await edit(comment.id);
   return comment.id;
+}
+
+/**
+ * Adds the text to a comment of Forge's, once, above the last paragraph that begins with `footer`.
+ * False if the comment is gone, or has no room.
+ */
+export async function addToComment(
+  client: RepositoryClient,
+  place: { number: number; id: string; footer: string },
+  key: string,
+  text: string,
+): Promise<boolean> {
+  const comments = await listComments(client, place.number);
+  if (comments.some((it) => hasMarker(it, key))) return true;
+
+  const old = comments.find(({ id, own }) => own && id === place.id)?.body ?? "";
+  const at = old.lastIndexOf(`\n\n${place.footer}`);
+  const body = `${old.slice(0, at)}\n\n${finishedBody(client, key, text)}${old.slice(at)}`;
+  if (at < 0 || body.length > BODY_LIMIT) return false;
+
+  const edit = { ...client.at, comment_id: Number(place.id), body };
+  return !!(await unless([404], client.octokit.rest.issues.updateComment(edit)));
 }
 
 /** GitHub ignores a second identical reaction, so this is safe to repeat. */

@@ -1,8 +1,8 @@
 // Git objects and refs through the API. Objects are named by their content, or left unused, so
-// these calls are safe to repeat.
-import type { FileChange } from "../core/change.js";
+// the calls that make them are safe to repeat.
+import type { FileChange } from "../domain/change.js";
 import type { RepositoryClient } from "./app.js";
-import { GitHubError, unless } from "./transport.js";
+import { unless, whileAllowed } from "./transport.js";
 
 export const MAX_BLOB_BYTES = 40 * 2 ** 20;
 
@@ -65,24 +65,70 @@ export async function hasCommit({ octokit, at }: RepositoryClient, sha: string):
   return found !== undefined;
 }
 
-/** Creates the branch or fast-forwards it. Succeeds if the commit is its head already. */
-export async function advanceBranch(
-  client: RepositoryClient,
+/** Whether a push ever left the branch at this commit. Undefined on a server that keeps no record. */
+export async function wasEverHead(
+  { octokit, at }: RepositoryClient,
   branch: string,
   sha: string,
-): Promise<void> {
+): Promise<boolean | undefined> {
+  const query = { ...at, ref: `refs/heads/${branch}`, per_page: 100 };
+  const latest = await unless([403, 404], octokit.rest.repos.listActivities(query));
+  return latest?.data.some(({ after }) => after === sha);
+}
+
+export interface BranchMove {
+  branch: string;
+  sha: string;
+  /** The head that the branch must have. Without one, it must not exist. */
+  expected?: string;
+  /** Called before each try, and throws to prevent it. */
+  check(): Promise<void>;
+  signal?: AbortSignal;
+}
+
+/**
+ * Creates the branch or fast-forwards it, with one try. False if its head is neither the expected
+ * one nor the commit already.
+ */
+export async function advanceBranch(client: RepositoryClient, move: BranchMove): Promise<boolean> {
   const { octokit, at } = client;
+  const { branch, sha, expected, check, signal } = move;
+  const request = whileAllowed(check, signal);
+
+  if (expected && (await swapHead(client, move))) return true;
+
   const head = await readHead(client, branch);
-  if (head === sha) return;
+  if (head !== expected) return head === sha;
+
+  await check();
+
+  // GraphQL does not say why it refuses, and not every server lets an App use it. REST does both.
+  if (head) {
+    await octokit.rest.git.updateRef({ ...at, ref: `heads/${branch}`, sha, force: false, request });
+  } else {
+    await octokit.rest.git.createRef({ ...at, ref: `refs/heads/${branch}`, sha, request });
+  }
+  return true;
+}
+
+/** Only GraphQL compares and moves in one step. REST would undo a force-push that only rewinds. */
+async function swapHead(
+  { octokit, at }: RepositoryClient,
+  { branch, sha, expected, check, signal }: BranchMove,
+): Promise<boolean> {
+  const repositoryId = (await octokit.rest.repos.get(at)).data.node_id;
+  const refUpdates = [{ name: `refs/heads/${branch}`, beforeOid: expected, afterOid: sha }];
+  await check();
 
   try {
-    if (head)
-      await octokit.rest.git.updateRef({ ...at, ref: `heads/${branch}`, sha, force: false });
-    else await octokit.rest.git.createRef({ ...at, ref: `refs/heads/${branch}`, sha });
+    await octokit.graphql(
+      "mutation($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }",
+      { input: { repositoryId, refUpdates }, request: whileAllowed(check, signal) },
+    );
+    return true;
   } catch (error) {
-    // A call that is repeated because its answer was lost is refused for its own effect.
-    const refused = error instanceof GitHubError && error.status === 422;
-    if (!refused || (await readHead(client, branch)) !== sha) throw error;
+    if (error instanceof Error && error.name === "GraphqlResponseError") return false;
+    throw error;
   }
 }
 

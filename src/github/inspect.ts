@@ -5,6 +5,7 @@ export type Permissions = Readonly<Record<string, string | undefined>>;
 
 export interface AppFacts {
   name: string;
+  /** Undefined for an enterprise. */
   owner: string | undefined;
   webUrl: string;
   /** Where its owner edits it. */

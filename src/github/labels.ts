@@ -14,3 +14,26 @@ export async function ensureLabel(
   const created = octokit.rest.issues.createLabel({ ...at, name, ...APPEARANCE });
   return (await unless([422], created)) !== undefined;
 }
+
+/** GitHub's labels ignore case. */
+export function sameLabel(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
+}
+
+export function hasLabel({ labels }: { labels: readonly string[] }, name: string): boolean {
+  return labels.some((label) => sameLabel(label, name));
+}
+
+/** Who applied the label last, as far as the issue's events tell. */
+export async function lastLabeller(
+  { octokit, at }: RepositoryClient,
+  issue_number: number,
+  name: string,
+): Promise<string | undefined> {
+  const query = { ...at, issue_number, per_page: 100 };
+  const events = await unless([404], octokit.paginate(octokit.rest.issues.listEvents, query));
+
+  return events?.findLast(
+    (it) => it.event === "labeled" && "label" in it && sameLabel(it.label.name, name),
+  )?.actor?.login;
+}

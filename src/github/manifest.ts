@@ -3,8 +3,10 @@ import { readFileSync } from "node:fs";
 import { Octokit } from "@octokit/rest";
 import { parse } from "yaml";
 import { z } from "zod";
-import { messageOf, UserError } from "../core/errors.js";
-import { clip } from "../core/truncate.js";
+import { apiUrlOf } from "../config/operator.js";
+import { messageOf, UserError } from "../domain/errors.js";
+import { clip } from "../text/truncate.js";
+import { proxiedFetch } from "./proxy.js";
 
 export const GITHUB_COM = "https://github.com";
 
@@ -72,8 +74,11 @@ export function manifestForm(
 /** GitHub gives the keys once, within an hour of the registration. */
 export async function redeemCode(server: string, code: string): Promise<RegisteredApp> {
   const silent = (): void => {};
+  const { host, protocol } = new URL(server);
+  const baseUrl = apiUrlOf(host, protocol.slice(0, -1));
   const octokit = new Octokit({
-    baseUrl: server === GITHUB_COM ? "https://api.github.com" : `${server}/api/v3`,
+    baseUrl,
+    request: { fetch: proxiedFetch(baseUrl) },
     userAgent: "forge",
     log: { debug: silent, info: silent, warn: silent, error: silent },
   });

@@ -1,5 +1,7 @@
 import type { RepositoryClient } from "./app.js";
-import { AT_MOST_ONCE, findOrCreate, GitHubError } from "./transport.js";
+import { findOrCreate, GitHubError, whileAllowed } from "./transport.js";
+
+const MOST_LISTED = 300;
 
 export interface PullRequest {
   number: number;
@@ -58,10 +60,27 @@ export async function getPull(client: RepositoryClient, pull_number: number): Pr
   return pullOf(client, data);
 }
 
-/** Opens the pull request for this commit on this branch, unless that has been done. */
+/** No more than a few pages' worth, since a large repository has thousands. */
+export async function newestOpenPulls(client: RepositoryClient): Promise<PullRequest[]> {
+  const { octokit, at } = client;
+  const query = { ...at, state: "open", per_page: 100 } as const;
+  const pulls: PullRequest[] = [];
+
+  for await (const { data } of octokit.paginate.iterator(octokit.rest.pulls.list, query)) {
+    pulls.push(...data.map((it) => pullOf(client, it)));
+    if (pulls.length >= MOST_LISTED) break;
+  }
+  return pulls;
+}
+
+/**
+ * Opens the pull request for this commit on this branch, unless that has been done. `beforeOpening`
+ * is called before each try, and throws to prevent it.
+ */
 export function openPullOnce(
   client: RepositoryClient,
   pull: { head: string; sha: string; base: string; title: string; body: string; draft: boolean },
+  beforeOpening?: () => Promise<void>,
 ): Promise<PullRequest> {
   const { octokit, at } = client;
   const { head, base } = pull;
@@ -78,8 +97,17 @@ export function openPullOnce(
   }
 
   async function create(draft: boolean): Promise<PullRequest> {
+    await beforeOpening?.();
+
     try {
-      const parameters = { ...at, ...text, head, base, draft, request: AT_MOST_ONCE };
+      const parameters = {
+        ...at,
+        ...text,
+        head,
+        base,
+        draft,
+        request: whileAllowed(beforeOpening),
+      };
       return pullOf(client, (await octokit.rest.pulls.create(parameters)).data);
     } catch (error) {
       // Some plans have no drafts. The body still says that the work is unfinished.

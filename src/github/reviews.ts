@@ -1,12 +1,18 @@
 import { z } from "zod";
-import { hasMarker, type Remark, type Review, type ReviewThread } from "../core/review.js";
+import {
+  hasMarker,
+  isInsider,
+  type Remark,
+  type Review,
+  type ReviewThread,
+} from "../domain/review.js";
 import type { RepositoryClient } from "./app.js";
 import { finishedBody, remarkOf } from "./comments.js";
 import { AT_MOST_ONCE, findOrCreate } from "./transport.js";
 
 const COMMENTS = `
   pageInfo { hasNextPage endCursor }
-  nodes { fullDatabaseId body url diffHunk author { __typename login } }`;
+  nodes { fullDatabaseId body url diffHunk authorAssociation author { __typename login } }`;
 
 const THREADS_QUERY = `
   query($owner: String!, $repo: String!, $number: Int!, $after: String) {
@@ -40,6 +46,7 @@ const commentsSchema = z.object({
       body: z.string(),
       url: z.string(),
       diffHunk: z.string(),
+      authorAssociation: z.string().optional(),
       author: z.object({ __typename: z.string(), login: z.string() }).nullable(),
     }),
   ),
@@ -110,11 +117,12 @@ async function allComments(
   id: string,
   page: Comments,
 ): Promise<Remark[]> {
-  const remarks = page.nodes.map(({ fullDatabaseId, author, body, url }): Remark => {
+  const remarks = page.nodes.map(({ fullDatabaseId, author, body, url, ...rest }): Remark => {
     // GraphQL drops the "[bot]" of a login, so only the type tells the App from a person.
     const bot = author?.__typename === "Bot";
     const own = bot && author.login.replace(/\[bot\]$/, "") === client.app.slug;
-    return { id: fullDatabaseId, author: author?.login ?? null, own, bot, body, url };
+    const insider = isInsider(rest.authorAssociation);
+    return { id: fullDatabaseId, author: author?.login ?? null, own, bot, insider, body, url };
   });
   if (!page.pageInfo.hasNextPage) return remarks;
 

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/rest";
 import { z } from "zod";
-import { messageOf } from "../core/errors.js";
-import { clip } from "../core/truncate.js";
+import { messageOf } from "../domain/errors.js";
+import { clip } from "../text/truncate.js";
+import { proxiedFetch } from "./proxy.js";
 
 const DEADLINE_MS = 60_000;
 const RETRY_WAITS_MS = [500, 2000, 5000];
@@ -52,10 +53,26 @@ export interface Credentials {
   header(): Promise<string>;
   /** GitHub has refused the last one. Absent for the App's key, which has no replacement. */
   discard?(): void;
+  /** Whether the last one is so new that some of GitHub's servers may not know it. */
+  isYoung?(): boolean;
 }
+
+/** What GitHub answers to a token that it does not know yet. */
+export const REFUSALS = [401, 403, 404];
 
 /** Pass as a call's `request` when sending it twice would do something twice. */
 export const AT_MOST_ONCE = { atMostOnce: true };
+
+/** The same, for a write that a person may forbid while a rate limit is waited out. `check` throws. */
+export function whileAllowed(check?: () => Promise<void>, signal?: AbortSignal): object {
+  return { ...AT_MOST_ONCE, beforeRepeat: check, signal };
+}
+
+/** For a call whose refusal will be believed: with a young token, it is asked for again first. */
+export const DOUBT_REFUSAL = { doubtRefusal: true };
+
+/** For a call that tests a token: a refusal is its answer. */
+export const JUST_ASK = { justAsk: true };
 
 /**
  * Probot's own client is not used for calls: it repeats a POST that may have taken effect, sets no
@@ -64,28 +81,42 @@ export const AT_MOST_ONCE = { atMostOnce: true };
 export function connect(baseUrl: string, credentials: Credentials): Octokit {
   const silent = (): void => {};
   const log = { debug: silent, info: silent, warn: silent, error: silent };
-  const octokit = new Octokit({ baseUrl, userAgent: "forge", log });
+  const fetch = proxiedFetch(baseUrl);
+  const octokit = new Octokit({ baseUrl, userAgent: "forge", log, request: { fetch } });
 
   octokit.hook.wrap("request", async (request, options) => {
+    const { atMostOnce, doubtRefusal, justAsk, beforeRepeat, signal: stop } = options.request ?? {};
+
     for (let tries = 0; ; tries++) {
       options.headers.authorization = await credentials.header();
-      options.request = { ...options.request, signal: AbortSignal.timeout(DEADLINE_MS) };
+      const deadline = AbortSignal.timeout(DEADLINE_MS);
+      const signal = stop ? AbortSignal.any([stop, deadline]) : deadline;
+      options.request = { ...options.request, signal };
 
       try {
         const response = await request(options);
         throwIfRateLimited(response);
         return response;
       } catch (cause) {
+        if (!deadline.aborted) stop?.throwIfAborted();
+
         const error = classify(cause, `${options.method} ${options.url}`);
+        const refused = REFUSALS.includes(error.status) && error.waitMs === undefined;
+        if (refused && justAsk) throw error;
         if (error.status === 401 && !credentials.discard) throw new AccessError("key", 401);
 
-        // A token keeps the permissions that it was made with, even after more are granted.
-        const forbidden = error.status === 403 && error.waitMs === undefined;
-        if (error.status === 401 || forbidden) credentials.discard?.();
+        // The first 401 may be an expiry. After it the token is new, and another would be newer still.
+        if (error.status === 401 && tries === 0) credentials.discard?.();
 
-        const wait = waitBeforeRetry(error, tries, options.request.atMostOnce === true);
-        if (wait === undefined) throw error;
+        const doubted = refused && error.status !== 401 && doubtRefusal && credentials.isYoung?.();
+        const wait = doubted ? RETRY_WAITS_MS[tries] : waitBeforeRetry(error, tries, !!atMostOnce);
+        if (wait === undefined) {
+          // A token keeps the permissions that it was made with, even after more are granted.
+          if (refused && error.status !== 404) credentials.discard?.();
+          throw error;
+        }
         await sleep(wait);
+        await beforeRepeat?.();
       }
     }
   });
@@ -138,7 +169,7 @@ function classify(cause: unknown, call: string): GitHubError {
   const message = `GitHub answered ${status} to ${call}: ${said}${needs ? ` (needs ${needs})` : ""}`;
 
   const limited = status === 429 || ([200, 403].includes(status) && /rate limit/i.test(said));
-  if (!limited) return new GitHubError(message, status, status >= 500);
+  if (!limited) return new GitHubError(message, status, status >= 500 || status === 401);
 
   return new GitHubError(message, status, true, rateLimitWaitMs(headers));
 }

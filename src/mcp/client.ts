@@ -4,7 +4,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { CallToolResultSchema, type ContentBlock } from "@modelcontextprotocol/sdk/types.js";
 import type { McpServer } from "../config/mcp.js";
-import type { McpTool } from "../core/mcp.js";
+import type { McpTool } from "../domain/mcp.js";
 
 const CONNECT_TIMEOUT_MS = 30_000;
 const GOODBYE_TIMEOUT_MS = 2000;

@@ -1,7 +1,7 @@
-import { hasTooManyWildcards, normalisePath } from "../changes/paths.js";
-import { dayOf, type LessonDraft, lessonKindSchema } from "../core/lesson.js";
-import { stripAnsi } from "../core/truncate.js";
-import { withoutInvisible } from "../intake/invisible.js";
+import { dayOf, type LessonDraft, lessonKindSchema } from "../domain/lesson.js";
+import { hasTooManyWildcards, normalisePath } from "../domain/paths.js";
+import { withoutInvisible } from "../text/invisible.js";
+import { stripAnsi } from "../text/truncate.js";
 
 const LONGEST_TEXT = 400;
 const LONGEST_PATH = 200;

@@ -1,14 +1,14 @@
 // The learning call. Its answer is trusted at once, so it has no tools, and sees nothing but
 // writers' words, the code before and after, and lessons that are already active.
 import { z } from "zod";
-import { checkPattern } from "../changes/lesson-rules.js";
-import type { Forbid, Lesson, LessonDraft, RevisedCode } from "../core/lesson.js";
-import type { ModelRequest } from "../core/model.js";
-import { quoteBlock } from "../core/task.js";
-import { clip } from "../core/truncate.js";
-import { lines, paragraphs, titledList } from "../core/words.js";
+import type { Forbid, Lesson, LessonDraft, RevisedCode } from "../domain/lesson.js";
+import type { ModelRequest } from "../domain/model.js";
+import { quoteBlock } from "../domain/task.js";
+import { clip } from "../text/truncate.js";
+import { lines, paragraphs, titledList } from "../text/words.js";
 import { draftLesson } from "./draft.js";
 import { describeLesson } from "./recall.js";
+import { checkPattern } from "./rules.js";
 
 const WORDS_ROOM = 6000;
 const CODE_ROOM = 6000;
@@ -26,6 +26,15 @@ Answer with one JSON object and nothing else:
 text is one general sentence of at most 300 characters that makes sense without this change, and names what it is about in the words that a future task would use.
 kind is convention, architecture, decision, testing or workflow. paths are globs for where the rule holds, or [] for everywhere.
 If every line that matches some pattern breaks the rule, add "forbid": an RE2 regular expression. It must match a line before and no line after. It will block commits, so leave it out when in doubt.`;
+
+const SEVERAL = `This time there are several numbered remarks. Answer with one JSON object that lists those which are a lesson, each with its number, and each rule only once:
+{"remarks":[{"remark":2,"verdict":"same","id":"L3"}]}
+If none is, answer {"verdict":"none"}.`;
+
+const severalSchema = z.union([
+  z.object({ remarks: z.array(z.looseObject({ remark: z.coerce.number() })) }),
+  z.object({ verdict: z.literal("none") }).transform(() => ({ remarks: [] })),
+]);
 
 const forbid = z.string().nullish();
 const wording = {
@@ -57,37 +66,67 @@ export type Verdict =
   | { verdict: "same"; lesson: Lesson; forbid?: Forbid }
   | { verdict: "new"; draft: LessonDraft; replaces?: Lesson };
 
-export function learningRequest({
-  words,
-  path,
-  code,
-  nearest,
-}: Occasion): Pick<ModelRequest, "system" | "messages" | "tools"> {
+type Request = Pick<ModelRequest, "system" | "messages" | "tools">;
+
+/** One call judges all the occasions, which share the room that one would have twice over. */
+export function learningRequest(occasions: readonly Occasion[]): Request {
+  const [only] = occasions;
+  if (only && occasions.length === 1) {
+    return { system: SYSTEM, messages: [{ role: "user", text: describe(only, 1) }], tools: [] };
+  }
+
+  const share = 2 / occasions.length;
+  const text = paragraphs(
+    ...occasions.map((it, at) => `# Remark ${at + 1}\n\n${describe(it, share)}`),
+  );
+  return { system: paragraphs(SYSTEM, SEVERAL), messages: [{ role: "user", text }], tools: [] };
+}
+
+function describe({ words, path, code, nearest }: Occasion, share: number): string {
   const changes = code.map((file) =>
     lines(file.path, "Before:", ...file.objected, "After:", ...file.replacement),
   );
 
-  const text = paragraphs(
+  return paragraphs(
     quoteBlock(
       "feedback",
       `about=${JSON.stringify(path ?? "The change")}`,
-      clip(words, WORDS_ROOM),
+      clip(words, Math.floor(WORDS_ROOM * share)),
     ),
     changes.length > 0
-      ? quoteBlock("data", 'about="Code"', clip(paragraphs(...changes), CODE_ROOM))
+      ? quoteBlock(
+          "data",
+          'about="Code"',
+          clip(paragraphs(...changes), Math.floor(CODE_ROOM * share)),
+        )
       : "The code was not changed.",
     titledList("Nearest lessons:", nearest.map(describeLesson)) || "No lesson is near.",
   );
-  return { system: SYSTEM, messages: [{ role: "user", text }], tools: [] };
 }
 
-/** Undefined for an answer that cannot be used. A pattern without evidence is only left off. */
-export function readVerdict(
+/** One for each occasion: undefined where the answer cannot be used. */
+export function readVerdicts(
   reply: string,
+  occasions: readonly Occasion[],
+  redact: (text: string) => string,
+): (Verdict | undefined)[] {
+  const whole = objectIn(reply);
+  if (occasions.length === 1) return occasions.map((it) => verdictOf(whole, it, redact));
+
+  const answers = severalSchema.safeParse(whole).data;
+  return occasions.map((occasion, at) => {
+    const own = answers?.remarks.find(({ remark }) => remark === at + 1);
+    return answers && verdictOf(own ?? { verdict: "none" }, occasion, redact);
+  });
+}
+
+/** A pattern without evidence is only left off. */
+function verdictOf(
+  given: unknown,
   { author, url, code, nearest }: Occasion,
   redact: (text: string) => string,
 ): Verdict | undefined {
-  const answer = answerSchema.safeParse(objectIn(reply)).data;
+  const answer = answerSchema.safeParse(given).data;
   if (!answer || answer.verdict === "none") return answer;
 
   const proven = (paths: string[]): Forbid | undefined => {

@@ -1,5 +1,5 @@
-import { type Lesson, wordsOfLesson } from "../core/lesson.js";
-import type { Memory } from "../core/memory-port.js";
+import { type Lesson, wordsOfLesson } from "../domain/lesson.js";
+import type { Memory } from "../domain/memory-port.js";
 import type { WrittenLesson } from "./markdown.js";
 
 /** With no database there is no stemmer, so words that begin alike count as one. */

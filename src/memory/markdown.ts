@@ -1,24 +1,14 @@
 // Lessons as a Markdown list that a person can edit. It is read line by line, so that a sentence
 // comes back exactly as it was written.
-import { checkPattern } from "../changes/lesson-rules.js";
-import { UserError } from "../core/errors.js";
-import { type LessonDraft, lessonKindSchema } from "../core/lesson.js";
-import { lines, paragraphs } from "../core/words.js";
-import { draftLesson } from "./draft.js";
 
-const ITEM = /^(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(\S.*)$/;
-/** A name may be bold, with its colon inside or outside. */
-const FIELD = /^\s+[-*+•]\s+(?:\*\*)?([A-Za-z ]+)(?::\*\*(?=\s)|\*\*:|:)(.*)$/;
-const FIELDS = ["id", "kind", "paths", "from", "date", "source", "forbid", "before", "after"];
+import { UserError } from "../domain/errors.js";
+import { type LessonDraft, lessonKindSchema } from "../domain/lesson.js";
+import { lines, paragraphs } from "../text/words.js";
+import { draftLesson } from "./draft.js";
+import { type Entry, entriesOf, FIELDS } from "./markdown-entries.js";
+import { checkPattern } from "./rules.js";
 
 export type WrittenLesson = LessonDraft & { id?: string };
-
-interface Entry {
-  line: number;
-  indent: number;
-  text: string;
-  fields: [name: string, value: string][];
-}
 
 export function lessonsAsMarkdown(title: string, lessons: readonly WrittenLesson[]): string {
   return `${paragraphs(`## ${title}`, lines(...lessons.map(entryOf)))}\n`;
@@ -26,7 +16,7 @@ export function lessonsAsMarkdown(title: string, lessons: readonly WrittenLesson
 
 function entryOf({ id, text, kind, paths, author, date, url, forbid }: WrittenLesson): string {
   return lines(
-    `- ${text}`,
+    `- ${text.replaceAll("<!--", "\\<!--")}`,
     id && `  - Id: ${id}`,
     `  - Kind: ${kind}`,
     paths.length > 0 && `  - Paths: ${paths.map(asCode).join(", ")}`,
@@ -60,10 +50,7 @@ export function parseLessons(
   file: { name: string; text: string },
   redact: (text: string) => string,
 ): WrittenLesson[] {
-  const entries = entriesOf(file.text);
-  if (entries.length === 0 && /^[^#\s]/m.test(file.text)) {
-    throw new UserError(`${file.name} has no lessons. Begin each with "- ", outside code blocks.`);
-  }
+  const entries = entriesOf(file);
 
   return entries.map((entry) => {
     const lesson = lessonOf(entry, redact);
@@ -71,26 +58,6 @@ export function parseLessons(
 
     throw new UserError(`${file.name}, line ${entry.line}: ${lesson}`);
   });
-}
-
-function entriesOf(markdown: string): Entry[] {
-  const entries: Entry[] = [];
-  let open: Entry | undefined;
-  let fenced = false;
-
-  for (const [index, row] of markdown.split(/\r?\n/).entries()) {
-    if (/^(?:```|~~~)/.test(row)) fenced = !fenced;
-    const [, margin = "", text] = (!fenced && ITEM.exec(row)) || [];
-    const [, name, value = ""] = FIELD.exec(row) ?? [];
-
-    if (text !== undefined && margin.length <= (open?.indent ?? margin.length)) {
-      open = { line: index + 1, indent: margin.length, text, fields: [] };
-      entries.push(open);
-    } else if (/^\S/.test(row)) open = undefined;
-    else if (name) open?.fields.push([name.toLowerCase(), value.trim()]);
-    else if (open) open.text += ` ${row}`;
-  }
-  return entries;
 }
 
 /** The lesson, or what is wrong with it. */
@@ -120,12 +87,15 @@ function lessonOf(
     list.split(/, |(?<=`),(?=`)/).map((it) => fromCode(it.trim())),
   );
   const author = one("from") ?? "the operator";
-  const drafted = draftLesson({ text, kind, paths, author, url, date }, redact);
+  const drafted = draftLesson(
+    { text: text.replaceAll("\\<!--", "<!--"), kind, paths, author, url, date },
+    redact,
+  );
   if (!drafted.ok) return drafted.message;
 
   const lesson = { ...drafted.draft, id: one("id") };
   const pattern = one("forbid");
-  if (!pattern) return lesson;
+  if (!pattern) return one("before") || one("after") ? "Before and After need a Forbid." : lesson;
 
   const [objected, replacement] = [all("before").map(fromCode), all("after").map(fromCode)];
   const checked = checkPattern(fromCode(pattern), [], [{ path: "", objected, replacement }]);

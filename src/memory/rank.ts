@@ -1,8 +1,9 @@
 // Orders lessons by how much they bear on a topic. A text score is at most 1, and the rest adds to it.
-import { coverageOf } from "../changes/lesson-rules.js";
-import { distinctLessons, type Lesson, rootOf } from "../core/lesson.js";
-import type { Memory, ScoredLesson } from "../core/memory-port.js";
+
+import { distinctLessons, type Lesson, rootOf } from "../domain/lesson.js";
+import type { Memory, ScoredLesson } from "../domain/memory-port.js";
 import { appliesTo, type Topic } from "./recall.js";
+import { coverageOf } from "./rules.js";
 
 const PATH_BONUS = 0.5;
 

@@ -1,6 +1,6 @@
-import { coverageOf } from "../changes/lesson-rules.js";
-import { distinctLessons, type Lesson, type LessonRecord, splitWords } from "../core/lesson.js";
-import type { Task } from "../core/task.js";
+import { distinctLessons, type Lesson, type LessonRecord, splitWords } from "../domain/lesson.js";
+import type { Task } from "../domain/task.js";
+import { coverageOf } from "./rules.js";
 
 /** 1,500 tokens at four characters each, less a heading. */
 const ROOM = 5800;

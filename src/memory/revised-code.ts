@@ -1,7 +1,7 @@
-import type { InspectedChange } from "../core/change.js";
-import type { RevisedCode } from "../core/lesson.js";
-import type { ReviewThread } from "../core/review.js";
-import type { FeedbackItem } from "../core/task.js";
+import type { InspectedChange } from "../domain/change.js";
+import type { RevisedCode } from "../domain/lesson.js";
+import type { ReviewThread } from "../domain/review.js";
+import type { FeedbackItem } from "../domain/task.js";
 
 /** A review comment's hunk ends at the line that it is about, and can begin far above. */
 const NEAR_COMMENT = 12;

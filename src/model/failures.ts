@@ -1,7 +1,6 @@
 import type { ModelSettings } from "../config/model.js";
-import type { ModelFailure } from "../core/model.js";
-import type { Fault } from "./protocol.js";
-import { readProviderError } from "./provider-error.js";
+import type { ModelFailure } from "../domain/model.js";
+import type { Fault, ModelApi } from "./wire/model-api.js";
 
 /** Only `unavailable` is worth another try. */
 export interface Diagnosis {
@@ -13,18 +12,18 @@ export interface Diagnosis {
 
 const MAX_QUOTE_LENGTH = 400;
 const SHORTEST_REAL_KEY = 8;
+const ORGANISATION_ID = /\borg[-_][A-Za-z0-9]{6,}/g;
 const TRY_LATER = "Try again later.";
-const CHECK_ENDPOINT = "Check OPENAI_BASE_URL (it usually ends in /v1) and FORGE_MODEL_API.";
 
-export function diagnose(fault: Fault, settings: ModelSettings): Diagnosis {
+export function diagnose(fault: Fault, api: ModelApi, settings: ModelSettings): Diagnosis {
   switch (fault.kind) {
     case "error":
-      return diagnoseError(fault.body, fault.status, settings);
+      return diagnoseError(fault.body, fault.status, api, settings);
     case "connection":
       return {
         kind: "unavailable",
         reason: `The connection to the model failed${fault.code ? ` (${fault.code})` : ""}`,
-        advice: "Check OPENAI_BASE_URL and that the server is running.",
+        advice: api.advice.connection,
       };
     case "timeout":
       return {
@@ -40,7 +39,7 @@ export function diagnose(fault: Fault, settings: ModelSettings): Diagnosis {
       };
     case "filtered":
       return {
-        kind: "rejected",
+        kind: "filtered",
         reason: "The provider's content filter stopped the reply",
         advice: "Reword the task, or review the filter's settings.",
       };
@@ -48,7 +47,7 @@ export function diagnose(fault: Fault, settings: ModelSettings): Diagnosis {
       return {
         kind: "rejected",
         reason: "The server's answer is not a model's reply",
-        advice: CHECK_ENDPOINT,
+        advice: api.advice.unreadable,
       };
   }
 }
@@ -56,9 +55,10 @@ export function diagnose(fault: Fault, settings: ModelSettings): Diagnosis {
 function diagnoseError(
   body: unknown,
   status: number | undefined,
+  api: ModelApi,
   { apiKey }: ModelSettings,
 ): Diagnosis {
-  const { cause, message } = readProviderError(body, status);
+  const { cause, message } = api.readError(body, status);
   const detail = [status, quote(message, apiKey)].filter(Boolean).join(": ") || "no reason given";
 
   switch (cause) {
@@ -72,7 +72,7 @@ function diagnoseError(
       return {
         kind: "auth",
         reason: `The model provider denied access (${detail})`,
-        advice: "Check OPENAI_API_KEY, and that it may use FORGE_MODEL.",
+        advice: api.advice.auth,
       };
     case "overflow":
       return {
@@ -90,28 +90,15 @@ function diagnoseError(
       return {
         kind: "rejected",
         reason: `The model provider refused the request (${detail})`,
-        advice: adviceOnRefusal(message, status),
+        advice: api.advice.rejected(message, status),
       };
   }
-}
-
-function adviceOnRefusal(message: string, status: number | undefined): string {
-  if (message.includes("--jinja")) return "Start llama-server with --jinja.";
-  if (message.includes("--enable-auto-tool-choice")) return "Start vLLM with those options.";
-  if (status !== 404 && message.includes("v1/responses")) return "Set FORGE_MODEL_API=responses.";
-  if (/max_(completion_|output_)?tokens/.test(message)) {
-    return "Check FORGE_MODEL_MAX_OUTPUT_TOKENS and FORGE_MODEL_MAX_TOKENS_FIELD.";
-  }
-  if (/reasoning[._]effort/.test(message)) return "Change or unset FORGE_MODEL_REASONING_EFFORT.";
-
-  return status === 404 || status === 405
-    ? `Check FORGE_MODEL. ${CHECK_ENDPOINT}`
-    : "Check FORGE_MODEL, and that the model supports tool calls.";
 }
 
 /** One short line. The key goes first, so that the cut cannot leave half of it. */
 function quote(message: string, apiKey: string | undefined): string {
   const line = withoutKey(message, apiKey)
+    .replace(ORGANISATION_ID, "[id]")
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
 

@@ -14,9 +14,11 @@ export function contextTokensOf(settings: ModelSettings): number {
 /** Undefined when the price is unknown. */
 export function costOf(consumption: Consumption, settings: ModelSettings): number | undefined {
   const { usage, cacheWriteTokens, reportedCostUsd } = consumption;
-  if (reportedCostUsd !== undefined) return reportedCostUsd;
-
   const { prices } = settings;
+
+  // A gateway that does not know the price reports 0, and the operator's prices know better.
+  if (reportedCostUsd || (reportedCostUsd === 0 && !prices)) return reportedCostUsd;
+
   if (prices) {
     const plainTokens = usage.inputTokens - usage.cachedTokens - cacheWriteTokens;
     const microdollars =

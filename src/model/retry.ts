@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ModelFailure, ModelRequest } from "../core/model.js";
+import type { ModelFailure, ModelRequest } from "../domain/model.js";
 import type { Diagnosis } from "./failures.js";
-import type { Draft, Fault } from "./protocol.js";
+import type { Draft, Fault } from "./wire/model-api.js";
 
 /** One wait for each retry: six tries in about two minutes. */
 export const RETRY_WAITS_MS: readonly number[] = [2_000, 6_000, 15_000, 35_000, 60_000];
@@ -19,13 +19,13 @@ interface Retrying extends Pick<ModelRequest, "signal" | "onRetry"> {
 }
 
 export async function withRetries(
-  attempt: () => Promise<Draft | Fault>,
+  tryOnce: () => Promise<Draft | Fault>,
   { signal, onRetry, waitsMs, diagnose }: Retrying,
 ): Promise<Draft | ModelFailure> {
   let timeouts = 0;
 
   for (let tries = 1; !signal.aborted; tries++) {
-    const outcome = await attempt();
+    const outcome = await tryOnce();
     if (signal.aborted) break;
     if (outcome.kind === "draft") return outcome;
     if (outcome.kind === "timeout") timeouts++;

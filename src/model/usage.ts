@@ -1,6 +1,6 @@
-import { z } from "zod";
 import type { ModelSettings } from "../config/model.js";
-import type { Usage } from "../core/model.js";
+import type { Usage } from "../domain/model.js";
+import type { ReportedUsage } from "./wire/model-api.js";
 
 export interface Consumption {
   usage: Usage;
@@ -11,39 +11,14 @@ export interface Consumption {
 
 const CHARACTERS_PER_TOKEN = 4;
 
-// An odd figure must not cost a good reply, so whatever does not fit counts as not reported.
-const amount = z.number().nonnegative().optional().catch(undefined);
-const cacheDetails = z.object({ cached_tokens: amount, cache_write_tokens: amount }).catch({});
-
-const reportSchema = z
-  .object({
-    // Chat Completions
-    prompt_tokens: amount,
-    completion_tokens: amount,
-    prompt_tokens_details: cacheDetails.optional(),
-    // Responses
-    input_tokens: amount,
-    output_tokens: amount,
-    input_tokens_details: cacheDetails.optional(),
-    // DeepSeek
-    prompt_cache_hit_tokens: amount,
-    // OpenRouter
-    cost: amount,
-  })
-  .catch({});
-
-/** Reads the provider's report. Where it is silent, the sizes of both messages stand in. */
-export function readUsage(reported: unknown, sent: object, received: unknown): Consumption {
-  const report = reportSchema.parse(reported);
-  const cache = report.prompt_tokens_details ?? report.input_tokens_details;
-
+/** Where the provider's report is silent, the sizes of both messages stand in. */
+export function consumptionOf(report: ReportedUsage, sent: object, received: unknown): Consumption {
   // No request is empty, so a zero for the input comes from a server that does not count.
-  const input = report.prompt_tokens || report.input_tokens || undefined;
-  const output = input && (report.completion_tokens ?? report.output_tokens);
+  const input = report.inputTokens || undefined;
+  const output = input && report.outputTokens;
 
   const inputTokens = input ?? estimate(sent);
-  const cacheReads = cache?.cached_tokens || report.prompt_cache_hit_tokens || 0;
-  const cachedTokens = Math.min(cacheReads, inputTokens);
+  const cachedTokens = Math.min(report.cachedTokens ?? 0, inputTokens);
 
   return {
     usage: {
@@ -52,8 +27,8 @@ export function readUsage(reported: unknown, sent: object, received: unknown): C
       cachedTokens,
       ...(output === undefined && { estimated: true }),
     },
-    cacheWriteTokens: Math.min(cache?.cache_write_tokens ?? 0, inputTokens - cachedTokens),
-    reportedCostUsd: report.cost,
+    cacheWriteTokens: Math.min(report.cacheWriteTokens ?? 0, inputTokens - cachedTokens),
+    reportedCostUsd: report.costUsd,
   };
 }
 

@@ -1,7 +1,10 @@
-import { isTestPath } from "../changes/test-path.js";
-import type { MappedFile, RepoMap } from "./mapper.js";
-import { createResolver } from "./resolve.js";
-import { folderOf, nameOf, titleOf } from "./roles.js";
+import { ecosystemOfFormat } from "../ecosystems/formats.js";
+import { createResolver, importedUnitOf } from "../ecosystems/imports.js";
+import { ECOSYSTEMS } from "../ecosystems/index.js";
+import { folderOf, nameOf, titleOf } from "../ecosystems/shared/file-names.js";
+import { anyOf } from "../ecosystems/shared/patterns.js";
+import { isTestPath } from "../ecosystems/test-path.js";
+import type { Links, MappedFile, RepoMap } from "./map.js";
 
 /** How many imports may lie between a test and a file that has no nearer one. */
 const MAX_HOPS = 4;
@@ -10,16 +13,7 @@ const MAX_NAMESAKE_SEARCHES = 50;
 const TEST_AFFIX = /^(?:test[_-]|Test(?=[A-Z]))|(?:[._-](?:tests?|spec|cy)|Tests?|TestCase|IT)$/g;
 const TEST_SUPPORT =
   /(?:^|\/)(?:_*(?:fixtures?|mocks|snapshots)_*|testdata|support|helpers?|utils?|common)[/.]/;
-const PYTHON_SUPPORT = /(?:^|\/)(?:conftest|__init__)\.py$/;
-
-export interface Links {
-  /** The files in the tree that a file imports. A Go package appears as its folder. */
-  importsOf(path: string): readonly string[];
-  importersOf(path: string): readonly string[];
-  /** Nearest first: the file itself if it is a test, tests named after it, tests that import it. */
-  testsOf(path: string): string[];
-  entryPoints: ReadonlySet<string>;
-}
+const NEVER_A_TEST = anyOf(ECOSYSTEMS.flatMap(({ layout }) => layout.testSupport));
 
 export function linksOf(map: RepoMap): Links {
   map.links ??= linkFiles(map.files);
@@ -27,29 +21,37 @@ export function linksOf(map: RepoMap): Links {
 }
 
 export function linkFiles(files: readonly MappedFile[]): Links {
-  const resolve = createResolver(files);
+  const resolve = createResolver(
+    files.map(({ path, purpose, format, facts }) => ({
+      path,
+      format,
+      isSource: purpose === "source",
+      declared: facts,
+    })),
+  );
   const imports = new Map<string, string[]>();
   const importers = new Map<string, string[]>();
   const entryPoints = new Set<string>();
 
   for (const file of files) {
-    const { path, role, format, facts } = file;
+    const { path, purpose, format, facts } = file;
     if (!facts) continue;
 
     const found = new Set(facts.imports.map((name) => resolve(file, name)));
     const targets = [...found].filter((it): it is string => it !== undefined && it !== path);
 
-    if (role === "config" && nameOf(path) === format) {
+    if (purpose === "config" && nameOf(path) === format) {
       for (const target of targets) if (nameOf(target) !== format) entryPoints.add(target);
       continue;
     }
-    if (role === "source" && facts.main) entryPoints.add(path);
+    if (purpose === "source" && facts.main) entryPoints.add(path);
 
     imports.set(path, targets);
     for (const target of targets) add(importers, target, path);
   }
 
-  const importersOf = (path: string): readonly string[] => importers.get(unitOf(path)) ?? [];
+  const importersOf = (path: string): readonly string[] =>
+    importers.get(importedUnitOf(path)) ?? [];
   return {
     importsOf: (path) => imports.get(path) ?? [],
     importersOf,
@@ -64,10 +66,10 @@ function testFinder(
 ): Links["testsOf"] {
   const tests = new Set(files.filter(isRunnableTest).map(({ path }) => path));
   const bySubject = new Map<string, string[]>();
-  const byGoPackage = new Map<string, string[]>();
+  const byFolder = new Map<string, string[]>();
 
   for (const test of tests) {
-    if (test.endsWith(".go")) add(byGoPackage, unitOf(test), test);
+    if (importedUnitOf(test) !== test) add(byFolder, importedUnitOf(test), test);
 
     // `help.wrap.test.js` is about `help.wrap.js` or about `help.js`.
     const subject = subjectOf(test);
@@ -76,8 +78,8 @@ function testFinder(
 
   /** Of several tests with the file's name, those whose folders are most like its own. */
   function namesakes(path: string): string[] {
-    const own = path.replace(/\.go$/, "_test.go");
-    if (path.endsWith(".go")) return tests.has(own) ? [own] : [];
+    const fixed = ECOSYSTEMS.flatMap(({ layout }) => layout.fixedTestOf(path) ?? []);
+    if (fixed.length > 0) return fixed.filter((test) => tests.has(test));
 
     const folders = new Set(folderOf(path).split("/"));
     const likeness = (test: string): number =>
@@ -93,42 +95,41 @@ function testFinder(
   return (path) => {
     if (tests.has(path)) return [path];
 
-    const seen = new Set([unitOf(path)]);
+    const seen = new Set([importedUnitOf(path)]);
     let reached = [path];
 
     for (let hop = 0; hop < MAX_HOPS; hop++) {
       const users = [...new Set(reached.flatMap(importersOf))];
       const found = new Set([
         ...(hop < 2 ? reached.slice(0, MAX_NAMESAKE_SEARCHES).flatMap(namesakes) : []),
-        ...reached.flatMap((each) => byGoPackage.get(unitOf(each)) ?? []),
+        ...reached.flatMap((each) => byFolder.get(importedUnitOf(each)) ?? []),
         ...users.filter((user) => tests.has(user)),
       ]);
       if (found.size > 0) return [...found];
 
-      reached = users.filter((user) => !seen.has(unitOf(user)) && seen.add(unitOf(user)));
+      reached = users.filter(
+        (user) => !seen.has(importedUnitOf(user)) && seen.add(importedUnitOf(user)),
+      );
     }
     return [];
   };
 }
 
-function isRunnableTest({ path, role, format }: MappedFile): boolean {
-  if (role !== "test" || !format || PYTHON_SUPPORT.test(path)) return false;
+function isRunnableTest({ path, purpose, format }: MappedFile): boolean {
+  if (purpose !== "test" || !format || NEVER_A_TEST.test(path)) return false;
   if (isTestPath(nameOf(path))) return !/(?:^|\/)(?:_*fixtures?_*|testdata)\//.test(path);
 
-  // These languages' runners go by a file's name. The others take every file of a test folder.
-  return !["python", "go", "java"].includes(format) && !TEST_SUPPORT.test(path);
+  return ecosystemOfFormat(format)?.layout.testsAreFoundBy !== "name" && !TEST_SUPPORT.test(path);
 }
 
 /** What a test shares with the file that it is named after: the language and the bare name. */
 export function subjectOf(path: string): string {
   const extension = path.slice(path.lastIndexOf(".") + 1);
-  const language = /^(?:[cm]?[jt]sx?|vue|svelte)$/.test(extension) ? "js" : extension;
+  const kin = ECOSYSTEMS.find(({ layout }) =>
+    layout.kindredExtensions.some((pattern) => pattern.test(extension)),
+  );
+  const language = kin?.name ?? `.${extension}`;
   return `${language} ${titleOf(path).replace(TEST_AFFIX, "").replace(/[_-]/g, "").toLowerCase()}`;
-}
-
-/** Go imports folders; the other languages import files. */
-function unitOf(path: string): string {
-  return path.endsWith(".go") ? folderOf(path) || "./" : path;
 }
 
 function add(groups: Map<string, string[]>, key: string, value: string): void {

@@ -1,12 +1,10 @@
-import type { Worker } from "node:worker_threads";
-import { BoundedCache } from "../core/bounded-cache.js";
-import { detached } from "../core/truncate.js";
+import { LRUCache } from "lru-cache";
+import { detached } from "../text/truncate.js";
 import type { Facts, Format } from "./facts.js";
-import type { Links } from "./links.js";
-import { ParserPool } from "./pool.js";
-import type { Query } from "./query.js";
-import { formatOf, type Role, roleOf } from "./roles.js";
-import { countTerms, type Terms, wordsOf } from "./terms.js";
+import type { MappedFile, PastCommit, RepoMap } from "./map.js";
+import { createParserPool, type PoolOptions } from "./pool.js";
+import { formatOf, purposeOf } from "./purpose.js";
+import { countTerms, wordsOf } from "./terms.js";
 
 const THREADS = 2;
 const CACHE_BYTES = 384 * 2 ** 20;
@@ -24,32 +22,6 @@ export interface MapSource {
   recentCommits(commit: string, count: number): Promise<{ subject: string; paths: string[] }[]>;
 }
 
-export interface MappedFile {
-  path: string;
-  oid: string;
-  role: Role;
-  format: Format | undefined;
-  /** Undefined for a file that is listed by role only. */
-  facts: Facts | undefined;
-}
-
-export interface PastCommit {
-  subject: Terms;
-  paths: string[];
-}
-
-export interface RepoMap {
-  files: MappedFile[];
-  /** Newest first. */
-  past: PastCommit[];
-  /** How many files are without facts only because time ran out or reading them failed. */
-  unread: number;
-
-  // A map never changes, so `linksOf` and `rankFiles` keep here what they have worked out.
-  links?: Links;
-  lastRanking?: { query: Query; files: readonly MappedFile[] };
-}
-
 export interface Mapper {
   /**
    * Maps `tree`, with the past up to `commit`. Once `enough` says so, no more files are read,
@@ -62,33 +34,26 @@ export interface Mapper {
   ): Promise<RepoMap>;
 }
 
-export interface MapperOptions {
-  /** Hears why some files could not be read. */
-  onError?(error: unknown): void;
-  /** Starts a thread that runs worker.ts. By default, the built one beside this file. */
-  startWorker?: () => Worker;
-}
-
 type Readable = MappedFile & { format: Format };
 
 /** One serves a whole process: runs share its threads and its cache. */
-export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapper {
-  const pool = new ParserPool(THREADS, startWorker);
-  const known = new BoundedCache<Facts | undefined>(CACHE_BYTES);
-  const pasts = new BoundedCache<PastCommit[]>(PAST_CACHE_BYTES);
+export function createMapper(options: PoolOptions = {}): Mapper {
+  const parse = createParserPool(THREADS, options);
+  const known = new LRUCache<string, { facts: Facts | undefined }>({ maxSize: CACHE_BYTES });
+  const pasts = new LRUCache<string, PastCommit[]>({ maxSize: PAST_CACHE_BYTES });
   /** Each run's last whole map, for as long as the run lasts. */
   const latest = new WeakMap<MapSource, { tree: string; commit: string; map: RepoMap }>();
 
   async function readBatch(source: MapSource, files: Readable[]): Promise<void> {
     const ids = files.map(({ oid }) => oid);
     const blobs = await source.readBlobs(ids, MAX_FILE_BYTES);
-    const results = await pool.read(
+    const results = await parse(
       files.map((it) => ({ format: it.format, bytes: blobs.get(it.oid) })),
     );
 
     for (const [index, file] of files.entries()) {
       file.facts = results[index];
-      known.set(keyOf(file), file.facts, sizeOf(file.facts));
+      known.set(keyOf(file), { facts: file.facts }, { size: sizeOf(file.facts) });
     }
   }
 
@@ -100,10 +65,10 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
   ): Promise<number> {
     const missing = files.filter((file) => {
       const cached = known.get(keyOf(file));
-      file.facts = cached?.value;
+      file.facts = cached?.facts;
       return !cached;
     });
-    missing.sort((a, b) => Number(b.role === "source") - Number(a.role === "source"));
+    missing.sort((a, b) => Number(b.purpose === "source") - Number(a.purpose === "source"));
 
     let taken = 0;
     let done = 0;
@@ -116,7 +81,7 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
           await readBatch(source, batch);
           done += batch.length;
         } catch (error) {
-          onError?.(error);
+          options.onError?.(error);
         }
       }
     }
@@ -128,7 +93,7 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
 
   async function pastOf(source: MapSource, commit: string): Promise<PastCommit[]> {
     const cached = pasts.get(commit);
-    if (cached) return cached.value;
+    if (cached) return cached;
 
     const past = (await source.recentCommits(commit, COMMITS_READ))
       .filter(({ paths }) => paths.length <= MAX_COMMIT_FILES)
@@ -138,7 +103,7 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
       }));
 
     const bytes = past.reduce((sum, { paths }) => sum + 400 + 100 * paths.length, 200);
-    pasts.set(commit, past, bytes);
+    pasts.set(commit, past, { size: bytes });
     return past;
   }
 
@@ -150,9 +115,9 @@ export function createMapper({ onError, startWorker }: MapperOptions = {}): Mapp
       const [entries, past] = await Promise.all([source.listFiles(tree), pastOf(source, commit)]);
 
       const files = entries.map(({ path, type, oid }): MappedFile => {
-        const role = type === "symlink" || type === "submodule" ? "other" : roleOf(path);
-        const format = role === "other" ? undefined : formatOf(path, role);
-        return { path, oid, role, format, facts: undefined };
+        const purpose = type === "symlink" || type === "submodule" ? "other" : purposeOf(path);
+        const format = purpose === "other" ? undefined : formatOf(path, purpose);
+        return { path, oid, purpose, format, facts: undefined };
       });
       const readable = files.filter((file): file is Readable => file.format !== undefined);
 

@@ -1,4 +1,4 @@
-import { nameOf } from "./roles.js";
+import { nameOf } from "../ecosystems/shared/file-names.js";
 import { termOf, termsOfWord, wordsOf } from "./terms.js";
 
 const MAX_TEXT = 20_000;

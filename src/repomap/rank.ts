@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { MappedFile, RepoMap } from "./mapper.js";
+import type { MappedFile, RepoMap } from "./map.js";
+import type { FilePurpose } from "./purpose.js";
 import type { Query } from "./query.js";
-import type { Role } from "./roles.js";
 import { type Signals, signalsOf } from "./signals.js";
 
 /**
@@ -21,7 +21,7 @@ const WEIGHTS: readonly (readonly [keyof Signals, number])[] = [
 ];
 
 /** Most tasks change source, and its tests are shown with it. */
-const HANDICAPS: Readonly<Record<Role, number>> = {
+const HANDICAPS: Readonly<Record<FilePurpose, number>> = {
   source: 0,
   test: 5,
   example: 4,
@@ -45,7 +45,7 @@ function rank(map: RepoMap, query: Query): MappedFile[] {
     WEIGHTS.reduce((sum, [signal, weight]) => sum + weight * (signals[signal][index] ?? 0), 0);
 
   return map.files
-    .map((file, index) => ({ file, score: scoreOf(index) - HANDICAPS[file.role] }))
+    .map((file, index) => ({ file, score: scoreOf(index) - HANDICAPS[file.purpose] }))
     .sort((a, b) => b.score - a.score)
     .map(({ file }) => file);
 }

@@ -1,9 +1,11 @@
 // The map as the model reads it.
-import { clip } from "../core/truncate.js";
-import { count, lines, listSome } from "../core/words.js";
-import { type Definition, definitionsOf } from "./facts.js";
-import { type Links, linksOf } from "./links.js";
-import type { MappedFile, RepoMap } from "./mapper.js";
+
+import type { Definition } from "../syntax/outline.js";
+import { clip } from "../text/truncate.js";
+import { count, lines, listSome } from "../text/words.js";
+import { definitionsOf } from "./facts.js";
+import { linksOf } from "./links.js";
+import type { Links, MappedFile, RepoMap } from "./map.js";
 import type { Query } from "./query.js";
 import { rankFiles } from "./rank.js";
 import { termsOf } from "./terms.js";
@@ -14,7 +16,12 @@ const DETAILED_SHARE = 0.75;
 const DEFINITIONS_SHOWN = 6;
 
 /** The files below `folder` ("" or ending in a slash), best first, in at most `tokens`. */
-export function renderRanking(map: RepoMap, query: Query, tokens: number, folder = ""): string {
+export function renderRanking(
+  map: RepoMap,
+  query: Query,
+  tokens: number,
+  { folder = "", most = Infinity }: { folder?: string; most?: number } = {},
+): string {
   const room = tokens * CHARACTERS_PER_TOKEN;
   const links = linksOf(map);
   const ranked = rankFiles(map, query).filter(({ path }) => path.startsWith(folder));
@@ -22,7 +29,7 @@ export function renderRanking(map: RepoMap, query: Query, tokens: number, folder
   let text = clip(summaryOf(ranked, map.unread, links), room / 2);
   let detailed = true;
 
-  for (const file of ranked) {
+  for (const file of ranked.slice(0, most)) {
     const details = detailed ? describe(file, query, links) : "";
     if (text.length + details.length > room * DETAILED_SHARE) detailed = false;
 
@@ -42,21 +49,21 @@ export function renderOutline(map: RepoMap, file: MappedFile): string {
     headingOf(file, links),
     listed("imports", links.importsOf(file.path), 30),
     listed("imported by", links.importersOf(file.path), 30),
-    file.role !== "test" && listed("tests", links.testsOf(file.path), 10),
+    file.purpose !== "test" && listed("tests", links.testsOf(file.path), 10),
     ...definitions.map(lineOf),
     definitions.length === 0 && "  No outline. Use read_file or search_code.",
   );
 }
 
 function summaryOf(files: readonly MappedFile[], unread: number, links: Links): string {
-  const roles = new Map<string, number>();
-  for (const { role } of files) roles.set(role, (roles.get(role) ?? 0) + 1);
+  const purposes = new Map<string, number>();
+  for (const { purpose } of files) purposes.set(purpose, (purposes.get(purpose) ?? 0) + 1);
 
-  const byRole = [...roles].map(([role, amount]) => `${amount} ${role}`).join(", ");
+  const byPurpose = [...purposes].map(([purpose, amount]) => `${amount} ${purpose}`).join(", ");
   const entryPoints = files.map(({ path }) => path).filter((path) => links.entryPoints.has(path));
 
   return lines(
-    `${count(files.length, "file")} (${byRole}), most relevant first.`,
+    `${count(files.length, "file")} (${byPurpose}), most relevant first.`,
     unread > 0 && `Not read yet, so ranked by path and history alone: ${count(unread, "file")}.`,
     entryPoints.length > 0 && `Entry points: ${listSome(entryPoints, 4)}`,
   );
@@ -67,7 +74,7 @@ function describe(file: MappedFile, query: Query, links: Links): string {
     headingOf(file, links),
     ...mostRelevant(definitionsOf(file.facts), query).map(lineOf),
     listed("imports", links.importsOf(file.path), 3),
-    file.role === "source" && listed("tests", links.testsOf(file.path), 2),
+    file.purpose === "source" && listed("tests", links.testsOf(file.path), 2),
   );
 }
 
@@ -94,8 +101,8 @@ function mostRelevant(definitions: readonly Definition[], query: Query): Definit
     .sort((a, b) => a.line - b.line);
 }
 
-function headingOf({ path, role }: MappedFile, links: Links): string {
-  return `${path} (${role}${links.entryPoints.has(path) ? ", entry point" : ""})`;
+function headingOf({ path, purpose }: MappedFile, links: Links): string {
+  return `${path} (${purpose}${links.entryPoints.has(path) ? ", entry point" : ""})`;
 }
 
 function lineOf({ line, depth, signature }: Definition): string {

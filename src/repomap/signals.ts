@@ -1,9 +1,10 @@
 // The evidence that a file matters to a task. Each signal has one number for each file of the map.
+
+import { folderOf, nameOf, titleOf } from "../ecosystems/shared/file-names.js";
 import { bm25, type Document } from "./bm25.js";
 import { subjectOf } from "./links.js";
-import type { MappedFile, RepoMap } from "./mapper.js";
+import type { MappedFile, RepoMap } from "./map.js";
 import type { Query } from "./query.js";
-import { folderOf, nameOf, titleOf } from "./roles.js";
 import { countTerms, type Terms, termOf, wordsOf } from "./terms.js";
 
 const NO_TERMS: Terms = new Uint32Array();
@@ -51,8 +52,8 @@ export function signalsOf(map: RepoMap, query: Query): Signals {
   };
 }
 
-function documentOf({ role }: MappedFile, terms = NO_TERMS, length = terms.length): Document {
-  return { terms, length, typical: role === "source" };
+function documentOf({ purpose }: MappedFile, terms = NO_TERMS, length = terms.length): Document {
+  return { terms, length, typical: purpose === "source" };
 }
 
 function folderDocuments(files: readonly MappedFile[]): Document[] {
@@ -69,9 +70,9 @@ function folderDocuments(files: readonly MappedFile[]): Document[] {
 function testScores(files: readonly MappedFile[], scores: readonly number[]): number[] {
   const best = new Map<string, number>();
 
-  for (const [index, { path, role }] of files.entries()) {
+  for (const [index, { path, purpose }] of files.entries()) {
     const score = scores[index] ?? 0;
-    if (role !== "test" || score === 0) continue;
+    if (purpose !== "test" || score === 0) continue;
 
     const subject = subjectOf(path);
     best.set(subject, Math.max(score, best.get(subject) ?? 0));
@@ -107,7 +108,7 @@ function sumOverCommits({ files, past }: RepoMap, weigh: (age: number) => number
 /** As a share of the best source file's score, so that the task's length does not matter. */
 function relative(files: readonly MappedFile[], scores: readonly number[]): number[] {
   const best = scores.reduce(
-    (most, score, index) => (files[index]?.role === "source" ? Math.max(most, score) : most),
+    (most, score, index) => (files[index]?.purpose === "source" ? Math.max(most, score) : most),
     1,
   );
   return scores.map((score) => Math.min(score / best, 1.25));

@@ -2,18 +2,19 @@ import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { minimalEnv, OFFLINE_ENV, SYSTEM_PATH } from "./environment.js";
+import { minimalEnv, SYSTEM_PATH } from "./environment.js";
 import { launchCommand } from "./launcher.js";
 import { type Network, openBridgedNetwork } from "./network.js";
-import { commandLine, DATA_FD, REPORT_FD } from "./process.js";
+import { BASH, CLOSE_OURS, commandLine, DATA_FD, REPORT_FD, shellWord } from "./process.js";
 import type { Registries } from "./registries.js";
 import type { CommandRequest, CommandResult, Confinement, Mount } from "./sandbox.js";
 import type { SystemView } from "./system-view.js";
 import { viewToolchains } from "./toolchains.js";
+import type { Tooling } from "./tooling.js";
 
 const GIB = 1024 ** 3;
 const HOSTNAME = "forge";
-const HOSTS_FILE = `127.0.0.1 localhost ${HOSTNAME}\n::1 localhost\n`;
+const NOBODY = "65534";
 
 /** The installed bubblewrap, and which of the newer options it has. */
 export interface Bubblewrap {
@@ -26,9 +27,12 @@ export function bubblewrapSandbox(
   bwrap: Bubblewrap,
   system: SystemView,
   registries: Registries,
+  tooling: Tooling,
 ): Confinement {
+  const { commands } = tooling;
+
   function argumentsFor(request: CommandRequest, network: Network | undefined): string[] {
-    const tools = viewToolchains(request.toolchains, system);
+    const tools = viewToolchains(tooling.tools, request.toolchains, system);
     const baseEnv = minimalEnv({
       programs: [
         ...(request.programs ?? []),
@@ -37,13 +41,14 @@ export function bubblewrapSandbox(
         ...SYSTEM_PATH,
       ],
       temp: "/tmp",
-      nodePrefix: dirname(dirname(system.node)),
     });
-    const networkEnv = network?.env ?? OFFLINE_ENV;
-    const env = { ...baseEnv, ...tools.env, ...registries.env, ...networkEnv, ...request.env };
+    const toolEnv = { ...commands.env(dirname(dirname(system.node))), ...tools.env };
+    const networkEnv = network?.env ?? commands.offlineEnv;
+    const env = { ...baseEnv, ...toolEnv, ...registries.env, ...networkEnv, ...request.env };
 
     return [
       ...isolationOptions(bwrap),
+      ...(request.asNobody ? ["--uid", NOBODY, "--gid", NOBODY] : []),
       ...fileOptions(bwrap, system, [
         ...tools.mounts,
         ...request.mounts,
@@ -52,27 +57,47 @@ export function bubblewrapSandbox(
       ...Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]),
       ...["--chdir", request.cwd, "--info-fd", String(REPORT_FD), "--"],
       ...resourceLimits(),
-      ...commandLine(request, network?.prelude),
+      ...commandLine(request, preludeOf(request, network, system)),
     ];
   }
 
   async function run(request: CommandRequest): Promise<CommandResult> {
-    const network = request.network ? await openBridgedNetwork(registries, system.node) : undefined;
+    const network = request.network
+      ? await openBridgedNetwork(registries, commands, system.node)
+      : undefined;
 
     try {
       // bubblewrap's own environment is readable inside, in /proc/1/environ, even with --clearenv.
       const argv = [bwrap.path, ...argumentsFor(request, network)];
-      const launch = { argv, cwd: "/", env: {}, data: HOSTS_FILE };
+      const launch = { argv, cwd: "/", env: {}, data: hostsFile(request) };
       const { report, ...result } = await launchCommand(launch, request);
 
       await namespaceEnded(report);
-      return { ...result, refusedHosts: network?.refusedHosts() ?? [] };
+      return network?.explain(result) ?? { ...result, refusedHosts: [] };
     } finally {
       await network?.close();
     }
   }
 
   return { kind: "bubblewrap", locate: (mount) => mount.target, run };
+}
+
+function hostsFile({ hostNames = [] }: CommandRequest): string {
+  return `127.0.0.1 ${["localhost", HOSTNAME, ...hostNames].join(" ")}\n::1 localhost\n`;
+}
+
+/** A server must not hold the descriptors on which Forge waits, nor go by the project's variables. */
+function preludeOf(
+  request: CommandRequest,
+  network: Network | undefined,
+  system: SystemView,
+): string {
+  const first = network?.prelude ?? ":";
+  if (!request.prelude) return first;
+
+  const path = [dirname(system.node), ...SYSTEM_PATH].join(":");
+  const words = ["/usr/bin/env", "-i", `PATH=${path}`, "LANG=C.UTF-8", ...BASH, request.prelude];
+  return `${first} && ${words.map(shellWord).join(" ")} < /dev/null ${CLOSE_OURS}`;
 }
 
 /** No --new-session: it would take the sandbox out of the process group that a timeout kills. */

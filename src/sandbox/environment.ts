@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 
 export const SYSTEM_PATH = [
   "/usr/local/sbin",
@@ -9,15 +8,6 @@ export const SYSTEM_PATH = [
   "/sbin",
   "/bin",
 ] as const;
-
-/** Without these, package managers spend minutes on retries before they say that they are offline. */
-export const OFFLINE_ENV = {
-  npm_config_fetch_retries: "0",
-  PIP_RETRIES: "0",
-  UV_OFFLINE: "1",
-  GOPROXY: "off",
-  CARGO_NET_OFFLINE: "true",
-} as const;
 
 /** The directory of the Node installation that runs Forge. */
 export function nodePrefix(): string {
@@ -34,10 +24,7 @@ export function operatorPath(env: NodeJS.ProcessEnv): string[] {
 export function minimalEnv(paths: {
   programs: readonly string[];
   temp: string;
-  nodePrefix: string;
 }): Record<string, string> {
-  const hasHeaders = existsSync(join(nodePrefix(), "include/node/node.h"));
-
   return {
     PATH: [...new Set(paths.programs)].join(":"),
     HOME: paths.temp,
@@ -47,17 +34,5 @@ export function minimalEnv(paths: {
     // Not NO_COLOR, which fails projects' own tests of colour. Colours are stripped from output.
     TERM: "dumb",
     GIT_TERMINAL_PROMPT: "0",
-    COREPACK_ENABLE_DOWNLOAD_PROMPT: "0",
-    PIP_DISABLE_PIP_VERSION_CHECK: "1",
-    // Bytecode is matched to its source by size and second, so a quick edit can go unnoticed.
-    PYTHONDONTWRITEBYTECODE: "1",
-    UV_PYTHON_DOWNLOADS: "never",
-    GOTOOLCHAIN: "local",
-    GOFLAGS: "-modcacherw",
-    npm_config_audit: "false",
-    npm_config_fund: "false",
-    npm_config_update_notifier: "false",
-    // Otherwise node-gyp downloads the headers, and native addons are also built offline.
-    ...(hasHeaders && { npm_config_nodedir: paths.nodePrefix }),
   };
 }

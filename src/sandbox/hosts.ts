@@ -1,4 +1,5 @@
 import { BlockList, isIP, isIPv6 } from "node:net";
+import type { Login } from "./logins.js";
 
 export interface Endpoint {
   /** In lower case, and without brackets if it is an IPv6 address. */
@@ -9,6 +10,7 @@ export interface Endpoint {
 export interface AllowedHost extends Endpoint {
   /** The operator chose this very server, so its name may lead to this machine or its link. */
   mayBeLocal: boolean;
+  login?: Login;
 }
 
 /** An http or https URL, or undefined if the text is anything else. */

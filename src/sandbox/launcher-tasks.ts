@@ -1,6 +1,12 @@
 // What the launcher can do, and the messages to and from it.
 import { execFile } from "node:child_process";
-import { type Launch, type ProcessRequest, type ProcessResult, runProcess } from "./process.js";
+import {
+  type Launch,
+  type OutputListener,
+  type ProcessRequest,
+  type ProcessResult,
+  runProcess,
+} from "./process.js";
 
 const MAX_OUTPUT_BYTES = 2 ** 30;
 
@@ -24,10 +30,16 @@ export interface Tasks {
   git: { input: GitCall; result: GitResult };
 }
 
-/** Without a task, it aborts the one that has this id. */
-export interface LauncherOrder {
+export type LauncherOrder = { id: number } & (
+  | { kind: "start"; name: keyof Tasks; input: Tasks[keyof Tasks]["input"]; listens: boolean }
+  | { kind: "abort" }
+  /** The last chunk of output has been dealt with, so the next may come. */
+  | { kind: "heard" }
+);
+
+export interface LauncherOutput {
   id: number;
-  task?: { name: keyof Tasks; input: Tasks[keyof Tasks]["input"] };
+  chunk: Buffer;
 }
 
 export type LauncherAnswer =
@@ -37,9 +49,10 @@ export const TASKS: {
   [Name in keyof Tasks]: (
     input: Tasks[Name]["input"],
     signal?: AbortSignal,
+    onOutput?: OutputListener,
   ) => Promise<Tasks[Name]["result"]>;
 } = {
-  command: ({ launch, request }, signal) => runProcess(launch, request, signal),
+  command: ({ launch, request }, signal, onOutput) => runProcess(launch, request, signal, onOutput),
   git: runGit,
 };
 

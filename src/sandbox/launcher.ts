@@ -1,15 +1,21 @@
 // Node starts a program by forking, which stops its thread for a time that grows with its memory:
 // over 20 ms in a server. So the server has a small process, the launcher, start programs for it.
 import { type ChildProcess, fork } from "node:child_process";
-import { type LauncherAnswer, type LauncherOrder, TASKS, type Tasks } from "./launcher-tasks.js";
-import { type Launch, type ProcessResult, StartError } from "./process.js";
+import {
+  type LauncherAnswer,
+  type LauncherOrder,
+  type LauncherOutput,
+  TASKS,
+  type Tasks,
+} from "./launcher-tasks.js";
+import { type Launch, type ProcessRequest, type ProcessResult, StartError } from "./process.js";
 import type { CommandRequest } from "./sandbox.js";
 
-type Settle = (answer: LauncherAnswer) => void;
+type Hear = (message: LauncherAnswer | LauncherOutput) => void;
 
 interface Launcher {
   child: ChildProcess;
-  waiting: Map<number, Settle>;
+  waiting: Map<number, Hear>;
 }
 
 let wanted = false;
@@ -24,9 +30,16 @@ export function useLauncher(): void {
 
 export function launchCommand(
   command: Launch,
-  { input, timeoutMs, stdoutLimit, signal }: CommandRequest,
+  {
+    input,
+    timeoutMs,
+    stdoutLimit,
+    signal,
+    onOutput,
+  }: ProcessRequest & Pick<CommandRequest, "signal" | "onOutput">,
 ): Promise<ProcessResult> {
-  return launch("command", { launch: command, request: { input, timeoutMs, stdoutLimit } }, signal);
+  const request = { input, timeoutMs, stdoutLimit };
+  return launch("command", { launch: command, request }, signal, onOutput);
 }
 
 /** Runs a task in the launcher or, if none is wanted, here. */
@@ -34,8 +47,9 @@ export async function launch<Name extends keyof Tasks>(
   name: Name,
   input: Tasks[Name]["input"],
   signal?: AbortSignal,
+  onOutput?: CommandRequest["onOutput"],
 ): Promise<Tasks[Name]["result"]> {
-  if (!wanted) return TASKS[name](input, signal);
+  if (!wanted) return TASKS[name](input, signal, onOutput);
 
   launcher ??= startLauncher();
   const { child, waiting } = launcher;
@@ -43,11 +57,18 @@ export async function launch<Name extends keyof Tasks>(
 
   // A failure to send means that the launcher has ended, which settles every call.
   const send = (order: LauncherOrder): void => void child.send(order, () => {});
-  const abort = (): void => send({ id });
-  const answered = new Promise<LauncherAnswer>((settle) => waiting.set(id, settle));
+  const abort = (): void => send({ id, kind: "abort" });
+  const answered = new Promise<LauncherAnswer>((settle) => {
+    waiting.set(id, (message) => {
+      if (!("chunk" in message)) return settle(message);
+
+      onOutput?.(message.chunk);
+      send({ id, kind: "heard" });
+    });
+  });
 
   child.channel?.ref();
-  send({ id, task: { name, input } });
+  send({ id, kind: "start", name, input, listens: onOutput !== undefined });
   signal?.addEventListener("abort", abort);
   if (signal?.aborted) abort();
 
@@ -69,7 +90,7 @@ function startLauncher(): Launcher {
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
-  const waiting = new Map<number, Settle>();
+  const waiting = new Map<number, Hear>();
 
   function ended(): void {
     if (launcher?.child === child) launcher = undefined;
@@ -78,7 +99,7 @@ function startLauncher(): Launcher {
     for (const [id, settle] of waiting) settle({ id, problem, beforeStart: false });
   }
 
-  child.on("message", (answer: LauncherAnswer) => waiting.get(answer.id)?.(answer));
+  child.on("message", (message: Parameters<Hear>[0]) => waiting.get(message.id)?.(message));
   child.on("error", ended).on("disconnect", ended).unref();
   child.channel?.unref();
   return { child, waiting };

@@ -2,30 +2,24 @@ import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { BRIDGE_PORT, bridgeSource } from "./bridge.js";
+import { BRIDGE_PORT, bridgeSource, MAX_BRIDGED } from "./bridge.js";
+import { shellWord } from "./process.js";
 import { type AllowListProxy, createProxy } from "./proxy.js";
 import type { Registries } from "./registries.js";
-import type { Mount } from "./sandbox.js";
-import { javaTrustStore } from "./trust-store.js";
+import type { CommandResult, Mount } from "./sandbox.js";
+import type { CommandSetup } from "./tooling.js";
+import { withUnreachable } from "./unreachable.js";
 
 const INSIDE = "/run/forge";
 const SOCKET = "proxy.sock";
 const CERTIFICATES = "certificates.pem";
-const TRUST_STORE = "certificates.jks";
 const BRIDGE = "bridge.cjs";
 
 /** A socket's path may have 108 bytes in all. */
 const MAX_TEMP_PATH_BYTES = 70;
 
-const PROXY_VARIABLES = [
-  ...["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"],
-  ...["npm_config_proxy", "npm_config_https_proxy", "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY"],
-];
-
-const CERTIFICATE_VARIABLES = [
-  ...["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO"],
-  ...["PIP_CERT", "REQUESTS_CA_BUNDLE", "CARGO_HTTP_CAINFO"],
-];
+const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"];
+const CERTIFICATE_VARIABLES = ["SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO"];
 
 /** One command's way to the registries. */
 export interface Network {
@@ -33,38 +27,46 @@ export interface Network {
   mounts: Mount[];
   /** Bash that must succeed inside before the command starts. */
   prelude?: string;
-  refusedHosts(): string[];
+  /** Adds what the proxy saw. */
+  explain(result: Omit<CommandResult, "refusedHosts">): CommandResult;
   close(): Promise<void>;
 }
 
 /** For a command in a network namespace: the proxy is on a Unix socket, with a bridge inside. */
-export function openBridgedNetwork(registries: Registries, node: string): Promise<Network> {
-  return open(registries, async (proxy, directory) => {
+export function openBridgedNetwork(
+  registries: Registries,
+  commands: CommandSetup,
+  node: string,
+): Promise<Network> {
+  return open(registries, commands, async (proxy, directory) => {
     await writeFile(join(directory, BRIDGE), bridgeSource(join(INSIDE, SOCKET), registries.hosts));
-    await once(proxy.server.listen(join(directory, SOCKET)), "listening");
+    await once(proxy.server.listen(join(directory, SOCKET), MAX_BRIDGED), "listening");
 
-    const quotedNode = `'${node.replaceAll("'", "'\\''")}'`;
     return {
-      env: clientEnv(registries, BRIDGE_PORT, INSIDE),
+      env: clientEnv(registries, commands, BRIDGE_PORT, INSIDE),
       mounts: [{ source: directory, target: INSIDE, writable: false }],
-      prelude: `read -r _ < <(exec -c ${quotedNode} ${join(INSIDE, BRIDGE)} </dev/null &)`,
+      prelude: `read -r _ < <(exec -c ${shellWord(node)} ${join(INSIDE, BRIDGE)} </dev/null &)`,
     };
   });
 }
 
 /** For a command that shares Forge's network: the proxy is on a loopback port. */
-export function openLoopbackNetwork(registries: Registries): Promise<Network> {
-  return open(registries, async ({ server }, directory) => {
-    await once(server.listen(0, "127.0.0.1"), "listening");
+export function openLoopbackNetwork(
+  registries: Registries,
+  commands: CommandSetup,
+): Promise<Network> {
+  return open(registries, commands, async ({ server }, directory) => {
+    await once(server.listen(0, "127.0.0.1", MAX_BRIDGED), "listening");
 
     const address = server.address();
     if (address === null || typeof address === "string") throw new Error("The proxy has no port.");
-    return { env: clientEnv(registries, address.port, directory), mounts: [] };
+    return { env: clientEnv(registries, commands, address.port, directory), mounts: [] };
   });
 }
 
 async function open(
   registries: Registries,
+  commands: CommandSetup,
   listen: (
     proxy: AllowListProxy,
     directory: string,
@@ -79,14 +81,21 @@ async function open(
     await rm(directory, { recursive: true, force: true });
   }
 
+  function explain(result: Omit<CommandResult, "refusedHosts">): CommandResult {
+    const refusedHosts = proxy.refusedHosts();
+    return withUnreachable({ ...result, refusedHosts }, proxy.unreachableHosts());
+  }
+
   try {
     const { certificates } = registries;
     if (certificates) {
-      await writeFile(join(directory, CERTIFICATES), certificates);
-      await writeFile(join(directory, TRUST_STORE), javaTrustStore(certificates));
+      const files = { [CERTIFICATES]: certificates, ...commands.trustStores(certificates) };
+      for (const [name, content] of Object.entries(files)) {
+        await writeFile(join(directory, name), content);
+      }
     }
 
-    return { ...(await listen(proxy, directory)), refusedHosts: proxy.refusedHosts, close };
+    return { ...(await listen(proxy, directory)), explain, close };
   } catch (error) {
     await close();
     throw error;
@@ -95,23 +104,18 @@ async function open(
 
 function clientEnv(
   registries: Registries,
+  commands: CommandSetup,
   port: number,
   directory: string,
 ): Record<string, string> {
-  const pointers = registries.certificates ? CERTIFICATE_VARIABLES : [];
-  const javaOptions = [
-    ...["http", "https"].map((it) => `-D${it}.proxyHost=127.0.0.1 -D${it}.proxyPort=${port}`),
-    // From 3.9, Maven ignores the proxy properties unless it is told.
-    "-Daether.connector.http.useSystemProperties=true",
-    ...(registries.certificates
-      ? [`-Djavax.net.ssl.trustStore=${join(directory, TRUST_STORE)}`]
-      : []),
-  ];
+  const host = "127.0.0.1";
+  const url = `http://${host}:${port}`;
+  const bundle = join(directory, CERTIFICATES);
+  const trust = registries.certificates ? { bundle, folder: directory } : undefined;
 
   return {
-    ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, `http://127.0.0.1:${port}`])),
-    ...Object.fromEntries(pointers.map((name) => [name, join(directory, CERTIFICATES)])),
-    NODE_USE_ENV_PROXY: "1",
-    JAVA_TOOL_OPTIONS: javaOptions.join(" "),
+    ...Object.fromEntries(PROXY_VARIABLES.map((name) => [name, url])),
+    ...(trust && Object.fromEntries(CERTIFICATE_VARIABLES.map((name) => [name, bundle]))),
+    ...commands.proxyEnv({ host, port, url, trust }),
   };
 }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { UserError } from "../core/errors.js";
+import { UserError } from "../domain/errors.js";
 import type { Bubblewrap } from "./bubblewrap.js";
 import { operatorPath } from "./environment.js";
 import { StartError } from "./process.js";

@@ -2,18 +2,19 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
 import { Duplex } from "node:stream";
-import { codeOf } from "../core/errors.js";
+import { codeOf } from "../domain/errors.js";
 import { boundedOutput } from "./output.js";
 import type { CommandRequest, CommandResult } from "./sandbox.js";
 
 /** Without --norc, bash reads ~/.bashrc when its input is a socket, as Node's pipes are. */
-const BASH = ["/bin/bash", "--norc", "-c"] as const;
+export const BASH = ["/bin/bash", "--norc", "-c"] as const;
 
 /** The launched program may write what it likes here, for `ProcessResult.report`. */
 export const REPORT_FD = 4;
 /** The launched program can read `Launch.data` here. */
 export const DATA_FD = 5;
 const STARTED_FD = 3;
+export const CLOSE_OURS = [STARTED_FD, REPORT_FD, DATA_FD].map((fd) => `${fd}>&-`).join(" ");
 
 /** How long output is awaited from a process that outlives its command and ignores SIGTERM. */
 const DRAIN_MS = 2000;
@@ -34,6 +35,9 @@ export interface ProcessResult extends Omit<CommandResult, "refusedHosts"> {
   report: string;
 }
 
+/** No more is read until the promise, if there is one, is settled. */
+export type OutputListener = (chunk: Buffer) => Promise<void> | void;
+
 /** The sandbox broke before the command began, so the output is not the command's. */
 export class StartError extends Error {
   override readonly name = "StartError";
@@ -43,10 +47,16 @@ export class StartError extends Error {
   }
 }
 
+export function shellWord(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 /** The arguments that run `prelude`, announce that start-up went well, and become the command. */
-export function commandLine(request: CommandRequest, prelude = ":"): string[] {
-  const closeOurs = [STARTED_FD, REPORT_FD, DATA_FD].map((fd) => `${fd}>&-`).join(" ");
-  const starter = `${prelude} && printf . >&${STARTED_FD} && exec "$@" ${closeOurs}`;
+export function commandLine(
+  request: Pick<CommandRequest, "script" | "args">,
+  prelude = ":",
+): string[] {
+  const starter = `${prelude} && printf . >&${STARTED_FD} && exec "$@" ${CLOSE_OURS}`;
 
   return [...BASH, starter, "forge", ...BASH, request.script, "bash", ...(request.args ?? [])];
 }
@@ -72,6 +82,7 @@ export async function runProcess(
   launch: Launch,
   request: ProcessRequest,
   signal?: AbortSignal,
+  onOutput?: OutputListener,
 ): Promise<ProcessResult> {
   const startedAt = performance.now();
   const child = await spawnGroup(launch, request);
@@ -85,6 +96,7 @@ export async function runProcess(
   }
 
   const collected = collect(child, request.stdoutLimit, () => stop("too_much_output"));
+  if (onOutput) relay(child, onOutput);
   if (request.input) pipeAt(child, 0).end(request.input);
   pipeAt(child, DATA_FD).end(launch.data);
 
@@ -167,6 +179,24 @@ function collect(
   pipeAt(child, DATA_FD).resume();
 
   return () => ({ started, output: output.text(), stdout: Buffer.concat(stdout), report });
+}
+
+/** Once the command has ended little is left, and all of it must be read before the pipe closes. */
+function relay(child: ChildProcess, onOutput: OutputListener): void {
+  const stream = pipeAt(child, 2);
+  let hasEnded = false;
+
+  stream.on("data", (chunk: Buffer) => {
+    const heard = onOutput(chunk);
+    if (!heard || hasEnded) return;
+
+    stream.pause();
+    void heard.then(() => stream.resume());
+  });
+  child.once("exit", () => {
+    hasEnded = true;
+    stream.resume();
+  });
 }
 
 async function endLeftovers(child: ChildProcess, closed: Promise<unknown>): Promise<void> {

@@ -1,57 +1,112 @@
-import { lookup } from "node:dns/promises";
-import { once } from "node:events";
-import {
-  createServer,
-  request as httpRequest,
-  type IncomingHttpHeaders,
-  type IncomingMessage,
-  type Server,
-  type ServerResponse,
-} from "node:http";
-import { connect, type LookupFunction } from "node:net";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
-import { pipeline } from "node:stream/promises";
-import { codeOf } from "../core/errors.js";
-import { authorityOf, type Endpoint, endpointOf, isLocalAddress, parseHttpUrl } from "./hosts.js";
-import type { Registries } from "./registries.js";
-import { requestThrough, upstreamFor } from "./upstream.js";
+import { createSecureContext, TLSSocket } from "node:tls";
+import { codeOf } from "../domain/errors.js";
+import { MAX_BRIDGED } from "./bridge.js";
+import { forward } from "./forward.js";
+import { authorityOf, endpointOf, parseHttpUrl } from "./hosts.js";
+import { loginsOf, type Registries } from "./registries.js";
+import { createRouter, type Route } from "./routes.js";
 
-const MAX_CONNECTIONS = 512;
 const MAX_REFUSED_HOSTS = 20;
 const MAX_HOST_LENGTH = 253;
 
-const HOP_HEADERS = ["connection", "keep-alive", "proxy-authorization", "proxy-connection"];
-
 const REFUSED = "Not on Forge's list of registries";
+const ESTABLISHED = "HTTP/1.1 200 Connection established\r\n\r\n";
 
 export interface AllowListProxy {
   /** Not yet listening. */
   server: Server;
   /** Each as `host:port`. */
   refusedHosts(): string[];
+  /** The allowed ones that were asked for and never reached, each as `host:port (cause)`. */
+  unreachableHosts(): string[];
   /** Also cuts every open connection. */
   close(): Promise<void>;
 }
 
-/** Through the operator's proxy, or directly to addresses that have been checked. */
-type Route = { through: URL } | { lookup: LookupFunction };
-
-/** Undefined for a target that is refused. */
-type Router = (target: Endpoint, scheme: "http" | "https") => Promise<Route | undefined>;
-
 /** An HTTP proxy, for CONNECT and plain requests, that passes only the listed hosts and ports. */
 export function createProxy(registries: Registries): AllowListProxy {
   const refused = new Set<string>();
+  /** By host: why it has not been reached, or undefined once it has been. */
+  const failures = new Map<string, string | undefined>();
   const clients = new Set<Duplex>();
+  const closing = new AbortController();
+  const router = createRouter(registries, closing.signal);
 
-  const router: Router = async (target, scheme) => {
-    const route = await findRoute(registries, target, scheme);
+  const logins = loginsOf(registries);
+  const secureContext = registries.identity && createSecureContext(registries.identity);
+  /** For each tunnel that ends here, the origin that its client means. */
+  const origins = new WeakMap<Duplex, string>();
+
+  async function routeTo(url: URL): Promise<Route | undefined> {
+    const target = endpointOf(url);
+    const scheme = url.protocol === "http:" ? "http" : "https";
+    const route = await router(target, scheme).catch((error) => fail(url, error));
     if (!route && refused.size < MAX_REFUSED_HOSTS) refused.add(authorityOf(target));
     return route;
-  };
+  }
 
-  const server = createServer();
-  server.maxConnections = MAX_CONNECTIONS;
+  async function reach<Result>(url: URL, attempt: Promise<Result>): Promise<Result> {
+    const result = await attempt.catch((error) => fail(url, error));
+    failures.set(authorityOf(endpointOf(url)), undefined);
+    return result;
+  }
+
+  function fail(url: URL, error: unknown): never {
+    const host = authorityOf(endpointOf(url));
+    if (!failures.has(host)) failures.set(host, causeOf(error));
+    throw error;
+  }
+
+  async function tunnel(request: IncomingMessage, client: Duplex): Promise<void> {
+    const url = parseTarget(`https://${request.url}`);
+    if (!url || origins.has(client)) return answer(client, 400, "Expected host:port");
+
+    const authority = authorityOf(endpointOf(url));
+    const own = logins.find((it) => authorityOf(endpointOf(it.url)) === authority)?.url;
+    if (own) return answerFor(own, client);
+
+    const route = await routeTo(url);
+    if (!route) return answer(client, 403, REFUSED);
+
+    const remote = await reach(url, route.tunnel());
+    if (client.destroyed) return void remote.destroy();
+    remote.on("error", () => client.destroy());
+    client.on("close", () => remote.destroy());
+
+    client.write(ESTABLISHED);
+    client.pipe(remote).pipe(client);
+  }
+
+  /** A login can be added only to a request that can be read. */
+  function answerFor({ origin, protocol }: URL, client: Duplex): void {
+    client.write(ESTABLISHED);
+    const inner =
+      protocol === "https:" ? new TLSSocket(client, { isServer: true, secureContext }) : client;
+
+    origins.set(inner, origin);
+    server.emit("connection", inner);
+  }
+
+  async function pass(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const origin = origins.get(request.socket);
+    const url = parseTarget(`${origin ?? ""}${request.url}`);
+    const isExpected = origin ? url?.origin === origin : url?.protocol === "http:";
+    if (!url || !isExpected) return respond(response, 400, "Expected an http:// URL");
+
+    const route = await routeTo(url);
+    if (!route) return respond(response, 403, REFUSED);
+    if (request.socket.destroyed) return;
+
+    const own = logins.filter((it) => it.url.origin === url.origin);
+    await reach(url, forward({ request, response, route }, url, own));
+  }
+
+  // The command's own time limit ends a connection. A shorter one would cut off a busy client.
+  const server = createServer({ requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0 });
+  // The bridge queues long before this, so it stops only a program that goes around the bridge.
+  server.maxConnections = 2 * MAX_BRIDGED;
 
   server.on("connection", (client) => {
     clients.add(client);
@@ -59,10 +114,10 @@ export function createProxy(registries: Registries): AllowListProxy {
   });
   server.on("connect", (request, client, head) => {
     client.unshift(head);
-    tunnel(router, request, client).catch((error) => answer(client, 502, unreachable(error)));
+    tunnel(request, client).catch((error) => answer(client, 502, unreachable(error)));
   });
   server.on("request", (request, response) => {
-    forward(router, request, response).catch((error) => {
+    pass(request, response).catch((error) => {
       if (response.headersSent) response.destroy();
       else respond(response, 502, unreachable(error));
     });
@@ -71,102 +126,16 @@ export function createProxy(registries: Registries): AllowListProxy {
   async function close(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve));
     for (const client of clients) client.destroy();
+    closing.abort();
     await closed;
   }
 
-  return { server, refusedHosts: () => [...refused], close };
-}
-
-/** An unlisted name is never looked up, since a DNS query can itself carry data out. */
-async function findRoute(
-  registries: Registries,
-  target: Endpoint,
-  scheme: "http" | "https",
-): Promise<Route | undefined> {
-  const listed = registries.hosts.filter(
-    ({ host, port }) => host === target.host && port === target.port,
-  );
-  if (listed.length === 0) return undefined;
-
-  const through = upstreamFor(registries.upstream, scheme, target);
-  if (through) return { through };
-
-  const addresses = await lookup(target.host, { all: true });
-  const isLocal = addresses.some(({ address }) => isLocalAddress(address));
-  if (isLocal && !listed.some(({ mayBeLocal }) => mayBeLocal)) return undefined;
-
-  // A second look-up could give other addresses than the ones just checked.
-  return { lookup: (_host, _options, done) => process.nextTick(done, null, addresses) };
-}
-
-async function tunnel(router: Router, request: IncomingMessage, client: Duplex): Promise<void> {
-  const url = parseTarget(`https://${request.url}`);
-  if (!url) return answer(client, 400, "Expected host:port");
-
-  const target = endpointOf(url);
-  const route = await router(target, "https");
-  if (!route) return answer(client, 403, REFUSED);
-  if (client.destroyed) return;
-
-  const remote = await openTunnel(route, target, endsWith(client));
-  remote.on("error", () => client.destroy());
-  client.on("close", () => remote.destroy());
-
-  client.write("HTTP/1.1 200 Connection established\r\n\r\n");
-  client.pipe(remote).pipe(client);
-}
-
-async function openTunnel(route: Route, target: Endpoint, signal: AbortSignal): Promise<Duplex> {
-  if ("lookup" in route) {
-    const remote = connect({ ...target, ...route, autoSelectFamily: true, signal });
-    await once(remote, "connect");
-    return remote;
-  }
-
-  const path = authorityOf(target);
-  const options = { method: "CONNECT", path, headers: { host: path }, agent: false, signal };
-  const [reply, remote, head] = await once(requestThrough(route.through, options).end(), "connect");
-
-  if (reply.statusCode !== 200) {
-    remote.destroy();
-    throw Object.assign(new Error("Refused"), { code: `upstream proxy said ${reply.statusCode}` });
-  }
-  remote.unshift(head);
-  return remote;
-}
-
-async function forward(
-  router: Router,
-  request: IncomingMessage,
-  response: ServerResponse,
-): Promise<void> {
-  const url = parseTarget(request.url ?? "");
-  if (url?.protocol !== "http:") return respond(response, 400, "Expected an http:// URL");
-
-  const target = endpointOf(url);
-  const route = await router(target, "http");
-  if (!route) return respond(response, 403, REFUSED);
-  if (request.socket.destroyed) return;
-
-  const path = url.pathname + url.search;
-  const options = {
-    method: request.method,
-    // The client's own Host header could select another site on the listed server.
-    headers: { ...endToEnd(request.headers), host: url.host },
-    agent: false,
-    signal: endsWith(response),
+  return {
+    server,
+    refusedHosts: () => [...refused],
+    unreachableHosts: () => [...failures].flatMap(([host, why]) => (why ? `${host} (${why})` : [])),
+    close,
   };
-  const outgoing =
-    "lookup" in route
-      ? httpRequest({ ...options, ...target, ...route, ...{ autoSelectFamily: true }, path })
-      : requestThrough(route.through, { ...options, path: url.origin + path });
-
-  // Before the reply an error rejects the wait below, and after it the reply's stream fails.
-  outgoing.on("error", () => {});
-  const [reply] = await once(request.pipe(outgoing), "response");
-
-  response.writeHead(reply.statusCode, endToEnd(reply.headers));
-  await pipeline(reply, response);
 }
 
 /** Refused names are shown to people, so only what looks like a host name is taken for one. */
@@ -176,19 +145,12 @@ function parseTarget(text: string): URL | undefined {
   return /^[\w.:[\]-]+$/.test(url.hostname) ? url : undefined;
 }
 
-function endsWith(stream: Duplex | ServerResponse): AbortSignal {
-  const controller = new AbortController();
-  stream.once("close", () => controller.abort());
-  return controller.signal;
-}
-
-function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
-  const entries = Object.entries(headers);
-  return Object.fromEntries(entries.filter(([name]) => !HOP_HEADERS.includes(name)));
-}
-
 function unreachable(error: unknown): string {
-  return `Forge could not reach the registry (${codeOf(error) ?? "failed"})`;
+  return `Forge could not reach the registry (${causeOf(error)})`;
+}
+
+function causeOf(error: unknown): string {
+  return codeOf(error) ?? "failed";
 }
 
 function answer(client: Duplex, status: number, reason: string): void {

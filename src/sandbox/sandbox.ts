@@ -1,4 +1,13 @@
-import type { Toolchain, ToolName } from "./toolchains.js";
+import type { HomeLayout } from "./tooling.js";
+
+/** One installed version of a language's tools. */
+export interface Toolchain {
+  tool: string;
+  /** In semver's form. A Rust nightly is `1.90.0-nightly`. */
+  version: string;
+  /** The real path of the folder that holds `bin`. Absent for what is on every command's PATH. */
+  root?: string;
+}
 
 /** A host directory or file that a command may see. */
 export interface Mount {
@@ -23,6 +32,12 @@ export interface CommandRequest {
   programs?: readonly string[];
   /** Reach the operator's package registries, and nothing else. Off by default. */
   network?: boolean;
+  /** Starts servers, with none of `env`. This and the next two need bubblewrap. */
+  prelude?: string;
+  /** For programs that refuse root, or a user with no name. Files are reached as before. */
+  asNobody?: boolean;
+  /** More names for the sandbox's own loopback. */
+  hostNames?: readonly string[];
   input?: Buffer;
   timeoutMs: number;
   signal?: AbortSignal;
@@ -31,6 +46,8 @@ export interface CommandRequest {
    * ended with `too_much_output`.
    */
   stdoutLimit?: number;
+  /** Hears all of `output` as it arrives, before any cut. The command waits while it lags. */
+  onOutput?(chunk: Buffer): void;
 }
 
 export type Confinement = Pick<Sandbox, "kind" | "locate" | "run">;
@@ -56,8 +73,14 @@ export interface Sandbox {
   readonly kind: "bubblewrap" | "none";
   /** Settings that package managers read only from files, by their path below `HOME`. */
   readonly homeFiles: Readonly<Record<string, string>>;
+  readonly homeLayout: HomeLayout;
   /** The operator's installations of a tool: the default one first, then the newest. */
-  toolchains(tool: ToolName): Promise<Toolchain[]>;
+  toolchains(tool: string): Promise<Toolchain[]>;
+  /**
+   * A lockfile that a command wrote, without the placeholders for private registries' paths.
+   * Undefined if that would take a path which the `committed` one does not have.
+   */
+  publishable(lockfile: string, committed: string): string | undefined;
   /** The path at which a command finds a mount: its target, or its source with no sandbox. */
   locate(mount: Mount): string;
   run(request: CommandRequest): Promise<CommandResult>;

@@ -1,17 +1,16 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { nodePrefix } from "./environment.js";
+import type { CommandSetup } from "./tooling.js";
 
 /** Links into /usr on most systems, and directories of their own on the others. */
 const TOP_LEVEL = ["/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
 
-/** All of /etc that a command sees. */
+/** All of /etc that a command sees, besides what an ecosystem asks for. */
 const SYSTEM_SETTINGS = [
   "/etc/alternatives",
   "/etc/group",
   "/etc/ld.so.cache",
-  "/etc/maven/logging",
-  "/etc/maven/m2.conf",
   "/etc/nsswitch.conf",
   "/etc/os-release",
   "/etc/passwd",
@@ -26,12 +25,6 @@ const SYSTEM_SETTINGS = [
 
 /** Not the host's path for it, which may lie below one of a request's mounts. */
 const NODE_TARGET = "/opt/node";
-
-const NODE_PROGRAMS = {
-  npm: "lib/node_modules/npm/bin/npm-cli.js",
-  npx: "lib/node_modules/npm/bin/npx-cli.js",
-  corepack: "lib/node_modules/corepack/dist/corepack.js",
-};
 
 interface Bind {
   source: string;
@@ -49,30 +42,25 @@ export interface SystemView {
   node: string;
 }
 
-export function describeSystem(): SystemView {
+export function describeSystem(commands: CommandSetup): SystemView {
   const topLevel = TOP_LEVEL.filter((path) => existsSync(path));
   const linked = topLevel.filter((path) => lstatSync(path).isSymbolicLink());
   const directories = ["/usr", ...topLevel.filter((path) => !linked.includes(path))];
 
-  const binds = existingBinds([...directories, ...SYSTEM_SETTINGS, ...javaSettings()], "/", "/");
+  const settings = [...SYSTEM_SETTINGS, ...commands.systemSettings()];
+  const binds = existingBinds([...directories, ...settings], "/", "/");
   const links = linked.map((path) => ({ path, pointsTo: readlinkSync(path) }));
   let node = pathInside(binds, process.execPath);
 
   if (node === undefined) {
     node = `${NODE_TARGET}/bin/node`;
-    binds.push({ source: process.execPath, target: node }, ...nodeLibraryBinds());
-    links.push(...nodeProgramLinks());
+    binds.push({ source: process.execPath, target: node }, ...nodeLibraryBinds(commands));
+    links.push(...nodeProgramLinks(commands));
   }
 
-  const masked = npmrcFiles().flatMap((path) => pathInside(binds, path) ?? []);
+  const secrets = commands.secretSettings().filter((path) => existsSync(path));
+  const masked = secrets.flatMap((path) => pathInside(binds, path) ?? []);
   return { binds, links, masked: [...new Set(masked)], node };
-}
-
-/** A distribution's JDK links to these, and does not start without them. */
-function javaSettings(): string[] {
-  return readdirSync("/etc")
-    .filter((name) => /^java(?:-\d+-openjdk)?$/.test(name))
-    .map((name) => `/etc/${name}`);
 }
 
 /** Where a command would find this host path, which need not exist yet. Undefined if nowhere. */
@@ -94,30 +82,20 @@ function existingBinds(paths: readonly string[], from: string, to: string): Bind
 }
 
 /** Named parts only, because the prefix can be a home directory or ~/.local. */
-function nodeLibraryBinds(): Bind[] {
+function nodeLibraryBinds({ shippedWithNode }: CommandSetup): Bind[] {
   const lib = join(nodePrefix(), "lib");
   const isSharedBuild =
     existsSync(lib) && readdirSync(lib).some((name) => name.startsWith("libnode.so"));
-  const libraries = isSharedBuild ? ["lib"] : ["lib/node_modules/npm", "lib/node_modules/corepack"];
+  const libraries = isSharedBuild ? ["lib"] : shippedWithNode.map(({ folder }) => folder);
 
   return existingBinds(["include/node", ...libraries], nodePrefix(), NODE_TARGET);
 }
 
-function nodeProgramLinks(): SystemView["links"] {
-  return Object.entries(NODE_PROGRAMS)
-    .filter(([, script]) => existsSync(join(nodePrefix(), script)))
-    .map(([name, script]) => ({ path: `${NODE_TARGET}/bin/${name}`, pointsTo: `../${script}` }));
-}
-
-/** npm's machine-wide settings, where `npm config set --global` stores tokens. */
-function npmrcFiles(): string[] {
-  const usual = ["/usr", "/usr/local", nodePrefix()].flatMap((prefix) => [
-    join(prefix, "etc/npmrc"),
-    join(prefix, "lib/node_modules/npm/npmrc"),
-  ]);
-  const named = Object.entries(process.env).flatMap(([name, path]) =>
-    path && /^npm_config_(global|user)config$/i.test(name) ? [path] : [],
-  );
-
-  return [...usual, ...named].filter((path) => existsSync(path));
+function nodeProgramLinks({ shippedWithNode }: CommandSetup): SystemView["links"] {
+  return shippedWithNode
+    .flatMap(({ folder, programs }) =>
+      Object.entries(programs).map(([name, script]) => ({ name, script: join(folder, script) })),
+    )
+    .filter(({ script }) => existsSync(join(nodePrefix(), script)))
+    .map(({ name, script }) => ({ path: `${NODE_TARGET}/bin/${name}`, pointsTo: `../${script}` }));
 }

@@ -8,12 +8,14 @@ import { commandLine } from "./process.js";
 import type { Registries } from "./registries.js";
 import type { CommandRequest, CommandResult, Confinement } from "./sandbox.js";
 import { viewToolchains } from "./toolchains.js";
+import type { Tooling } from "./tooling.js";
 
 /**
  * Runs commands with a clean environment and ends their process group, but confines nothing: they
  * can read and reach whatever Forge can, and the allow-list binds only clients that use a proxy.
  */
-export function unconfinedSandbox(registries: Registries): Confinement {
+export function unconfinedSandbox(registries: Registries, tooling: Tooling): Confinement {
+  const { commands } = tooling;
   const systemPrograms = [dirname(process.execPath), ...operatorPath(process.env), ...SYSTEM_PATH];
 
   async function run(request: CommandRequest): Promise<CommandResult> {
@@ -22,16 +24,16 @@ export function unconfinedSandbox(registries: Registries): Confinement {
     let network: Network | undefined;
 
     try {
-      network = request.network ? await openLoopbackNetwork(registries) : undefined;
+      network = request.network ? await openLoopbackNetwork(registries, commands) : undefined;
 
-      const tools = viewToolchains(request.toolchains);
+      const tools = viewToolchains(tooling.tools, request.toolchains);
       const programs = [...(request.programs ?? []), ...tools.programs, ...systemPrograms];
-      const baseEnv = minimalEnv({ programs, temp, nodePrefix: nodePrefix() });
+      const baseEnv = { ...minimalEnv({ programs, temp }), ...commands.env(nodePrefix()) };
       const env = { ...baseEnv, ...tools.env, ...registries.env, ...network?.env, ...request.env };
       const launch = { argv: commandLine(request), cwd: request.cwd, env };
       const { report: _, ...result } = await launchCommand(launch, request);
 
-      return { ...result, refusedHosts: network?.refusedHosts() ?? [] };
+      return network?.explain(result) ?? { ...result, refusedHosts: [] };
     } finally {
       await network?.close();
       // Files that a command made undeletable (Go's module cache) must not cost it its result.

@@ -2,7 +2,7 @@ import { type ClientRequest, request as httpRequest, type RequestOptions } from 
 import { request as httpsRequest } from "node:https";
 import { isIP } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
-import { UserError } from "../core/errors.js";
+import { UserError } from "../domain/errors.js";
 import { authorityOf, type Endpoint, endpointOf, isLoopbackHost, parseHttpUrl } from "./hosts.js";
 
 /** The operator's own proxies. Their URLs may hold credentials, so they stay outside. */

@@ -1,10 +1,10 @@
 import type { Logger } from "pino";
-import { codeOf, messageOf, UserError } from "../core/errors.js";
-import { type Backend, type Database, type Db, driverError } from "./db.js";
+import { codeOf, messageOf, UserError } from "../domain/errors.js";
+import { type Backend, type Database, type Db, driverError } from "./database/db.js";
+import { openPostgres } from "./database/postgres.js";
 import { openEmbedded } from "./embedded/open.js";
-import { migrate } from "./migrate.js";
-import { openPostgres } from "./postgres.js";
-import { type Queues, startQueues } from "./queues.js";
+import { migrate } from "./migrations/migrate.js";
+import { type Queues, startQueues } from "./queue/queues.js";
 
 export interface Store extends Database {
   queues: Queues;

@@ -1,21 +1,25 @@
 import { randomBytes } from "node:crypto";
 import { basename, join } from "node:path";
-import type { CommandResult, Sandbox } from "../sandbox/sandbox.js";
-import type { Toolchain } from "../sandbox/toolchains.js";
+import type { Sandbox } from "../sandbox/sandbox.js";
 import type { DependencyCache } from "./cache.js";
 import { confineFiles } from "./confined-files.js";
-import { removeDirectory } from "./disk.js";
+import { removeDirectory, replaceFile } from "./disk.js";
+import { fillSubmodules } from "./fill-submodules.js";
 import { objectId, type Repository } from "./host-git.js";
 import type { Mirror } from "./mirror.js";
 import { addDependencies, populate } from "./populate.js";
+import type { Refs } from "./refs.js";
 import { restoreFiles } from "./restore.js";
+import { runCommand } from "./run-command.js";
 import { search } from "./search.js";
+import { createServiceData, serviceDataOf } from "./service-data.js";
 import { createSite, readOnly, runScript, type Site } from "./site.js";
-import { takeSnapshot } from "./snapshot.js";
+import { listUnrecorded, takeSnapshot } from "./snapshot.js";
+import type { Submodule, Submodules } from "./submodules.js";
 import type { Tracking } from "./tracking.js";
 import { type Holder, transfer } from "./transfer.js";
-import { listSubmodules, pathInTree, treeOf } from "./tree-files.js";
-import type { Checkout, Donor, Identity, RunOptions, Workspace } from "./workspace.js";
+import { listSubmodules, overlaps, pathInTree, treeOf } from "./tree-files.js";
+import type { Checkout, Donor, Equipment, Identity, Workspace } from "./workspace.js";
 
 interface Run {
   runDir: string;
@@ -25,13 +29,17 @@ interface Run {
   repository: Repository;
   identity: Identity;
   cache: DependencyCache;
+  refs: Refs;
+  submodules: Submodules;
+  /** By donor, for all of the workspace's histories. */
+  supplies: WeakMap<Donor, () => Supply>;
   /** Known once something has been fetched. */
   origin(): string | undefined;
 }
 
 interface CheckoutState {
   readonly site: Site;
-  readonly toolchains: readonly Toolchain[];
+  readonly equipment: Equipment;
   tracking: Tracking;
 }
 
@@ -40,8 +48,13 @@ interface Supply {
   holder: Holder;
   /** Says which of the holder's files are tracked, and so are no dependencies. */
   commit: string;
-  toolchains: readonly Toolchain[];
+  equipment: Equipment;
+  /** The folder of its services' data. An entry of the cache has none. */
+  serviceData?: string;
 }
+
+/** These decide about other files too. */
+const RULE_FILES = [".gitignore", ".gitmodules"];
 
 /** Writes the worktree's files directly, so that nothing a command configured there is read. */
 const MOVE_HEAD = `
@@ -52,7 +65,7 @@ GIT_INDEX_FILE=$worktree/index git read-tree "$COMMIT"
 `;
 
 export function createCheckouts(run: Run): Pick<Workspace, "checkout" | "cachedDonor"> {
-  const supplies = new WeakMap<Donor, () => Supply>();
+  const { supplies } = run;
 
   function supplyOf(donor: Donor): Supply {
     const supply = supplies.get(donor);
@@ -63,25 +76,32 @@ export function createCheckouts(run: Run): Pick<Workspace, "checkout" | "cachedD
   return {
     async checkout(commit, options) {
       const donor = options?.dependenciesFrom && supplyOf(options.dependenciesFrom);
-      const toolchains = options?.toolchains ?? donor?.toolchains ?? [];
+      const equipment = {
+        toolchains: options?.toolchains ?? donor?.equipment.toolchains ?? [],
+        env: options?.env ?? donor?.equipment.env ?? {},
+        services: options?.services ?? donor?.equipment.services ?? [],
+      };
 
-      const state = { ...(await createState(run, commit, donor)), toolchains };
+      const state = { ...(await createState(run, commit, donor)), equipment };
+      await createServiceData(state.site, equipment.services, donor?.serviceData);
+
       const checkout = checkoutOf(run, state, supplyOf);
       supplies.set(checkout, () => ({
         holder: state.site,
         commit: state.tracking.head,
-        toolchains,
+        equipment,
+        serviceData: serviceDataOf(state.site),
       }));
       return checkout;
     },
 
-    async cachedDonor(commit, entry, toolchains) {
+    async cachedDonor(commit, entry, toolchains, env = {}, services = []) {
       const dir = newDirectory(run);
       const holder = await run.cache.borrow(entry, dir);
       if (!holder) return undefined;
 
       const donor = { dispose: () => removeDirectory(dir) };
-      supplies.set(donor, () => ({ holder, commit, toolchains }));
+      supplies.set(donor, () => ({ holder, commit, equipment: { toolchains, env, services } }));
       return donor;
     },
   };
@@ -96,7 +116,7 @@ async function createState(
   run: Run,
   commit: string,
   donor: Supply | undefined,
-): Promise<Omit<CheckoutState, "toolchains">> {
+): Promise<Omit<CheckoutState, "equipment">> {
   const tree = await treeOf(run.repository, commit);
   const submodules = await listSubmodules(run.repository, tree);
 
@@ -105,6 +125,10 @@ async function createState(
     mirror: run.mirror.objectsDir,
   });
 
+  // No command has run here yet, so the host may still write.
+  const refs = await run.refs.packedFor(run.repository, commit);
+  await replaceFile(join(site.repository.source, "packed-refs"), refs);
+
   await populate(site, {
     commit,
     identity: run.identity,
@@ -112,6 +136,17 @@ async function createState(
     shallowCommits: await run.mirror.shallowCommits(),
     donor,
   });
+
+  const filledIn = async (it: string): Promise<Submodule[]> =>
+    (await run.submodules.of(run.repository, it)).found;
+  const found = await filledIn(tree);
+  const hasSome = donor && found.length > 0;
+  await fillSubmodules(
+    site,
+    found,
+    hasSome ? { holder: donor.holder, submodules: await filledIn(donor.commit) } : undefined,
+  );
+
   return {
     site,
     tracking: { head: commit, previous: tree, current: tree, submodules, indexed: true },
@@ -119,7 +154,7 @@ async function createState(
 }
 
 function checkoutOf(
-  { repository: history, cache }: Run,
+  { repository: history, cache, submodules: fetched }: Run,
   state: CheckoutState,
   supplyOf: (donor: Donor) => Supply,
 ): Checkout {
@@ -137,26 +172,36 @@ function checkoutOf(
   return {
     files,
     root: site.sandbox.locate(site.work),
-    run: (command, options) => runCommand(state, command, options),
+    run: (command, options) => runCommand(site, state.equipment, command, options),
     search: (query, path, options) => search(site, files, query, path, options),
 
-    snapshot: (paths) =>
+    snapshot: (paths, forced = []) =>
       inTurn(async () => {
-        // Ignore rules decide about other files too.
-        const hasRules = paths?.some((path) => basename(path) === ".gitignore");
+        const hasRules = paths?.some((path) => RULE_FILES.includes(basename(path)));
         const scope = scopeOf(hasRules ? undefined : paths);
-        const snapshot = await takeSnapshot(site, history, lendTracking(), scope);
-        if (snapshot.ok) {
-          const { tree } = snapshot;
-          state.tracking = { ...state.tracking, previous: tree, current: tree, indexed: true };
-        }
+        const snapshot = await takeSnapshot(site, history, lendTracking(), scope, forced);
+        if (!snapshot.ok) return snapshot;
+
+        const { tree } = snapshot;
+        const { head, submodules: had } = state.tracking;
+        const submodules = had.length > 0 ? await listSubmodules(history, tree) : had;
+        state.tracking = { head, previous: tree, current: tree, submodules, indexed: true };
         return snapshot;
       }),
+
+    unrecorded: (paths) => inTurn(() => listUnrecorded(site, paths)),
 
     restore: (tree, paths) =>
       inTurn(async () => {
         if (paths?.length === 0) return;
-        state.tracking = await restoreFiles(site, history, lendTracking(), tree, scopeOf(paths));
+        const scope = scopeOf(paths);
+        state.tracking = await restoreFiles(site, history, lendTracking(), tree, scope);
+
+        const { found } = await fetched.of(history, state.tracking.current);
+        await fillSubmodules(
+          site,
+          found.filter(({ path }) => overlaps(scope, path)),
+        );
       }),
 
     moveHead: (commit) =>
@@ -178,33 +223,6 @@ function checkoutOf(
 
     dispose: () => inTurn(() => removeDirectory(site.dir)),
   };
-}
-
-function runCommand(
-  { site, toolchains }: CheckoutState,
-  command: string,
-  options: RunOptions,
-): Promise<CommandResult> {
-  const { sandbox } = site;
-  const home = sandbox.locate(site.home);
-
-  return sandbox.run({
-    script: command,
-    mounts: [site.work, site.home, site.temp, site.repository, ...site.borrowed],
-    cwd: sandbox.locate(site.work),
-    toolchains,
-    programs: [`${home}/.venv/bin`, `${home}/.local/bin`],
-    env: {
-      HOME: home,
-      UV_PROJECT_ENVIRONMENT: `${home}/.venv`,
-      // Java takes the home directory from /etc/passwd.
-      MAVEN_OPTS: `-Duser.home=${home}`,
-      TMPDIR: sandbox.locate(site.temp),
-      // Otherwise git would, once .git is deleted, find a repository around the data directory.
-      ...(sandbox.kind === "none" && { GIT_CEILING_DIRECTORIES: site.dir }),
-    },
-    ...options,
-  });
 }
 
 /** A failure is ignored: it means that a command wrecked a repository which only commands use. */

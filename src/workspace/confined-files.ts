@@ -1,7 +1,7 @@
 import { constants, type Stats } from "node:fs";
 import { type FileHandle, lstat, mkdir, open, readlink } from "node:fs/promises";
 import { posix } from "node:path";
-import { codeOf } from "../core/errors.js";
+import { codeOf } from "../domain/errors.js";
 import type { ConfinedFiles, FileProblem } from "./files.js";
 
 const { O_CREAT, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_RDONLY, O_WRONLY } = constants;

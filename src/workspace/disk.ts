@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
-import { codeOf } from "../core/errors.js";
+import { codeOf } from "../domain/errors.js";
 
 /** Readers see the old content or the new, and writers need no lock that a crash could leave. */
 export async function replaceFile(path: string, content: string): Promise<void> {

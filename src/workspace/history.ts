@@ -1,4 +1,4 @@
-import { BoundedCache } from "../core/bounded-cache.js";
+import { LRUCache } from "lru-cache";
 import { readBlobs, recentCommits } from "./blobs.js";
 import { ensureBareRepository } from "./disk.js";
 import { gitBytes, objectId, type Repository, splitFields } from "./host-git.js";
@@ -6,7 +6,7 @@ import { inspect } from "./inspect.js";
 import { push } from "./push.js";
 import { applicableDiff, changes, rawChanges, readableDiff } from "./tree-diff.js";
 import { commit, merge, mergeBase, pick, replay } from "./tree-edit.js";
-import { listFiles, readFile, treeOf } from "./tree-files.js";
+import { listFiles, readFile, readFiles, treeOf } from "./tree-files.js";
 import type { History, Identity } from "./workspace.js";
 
 const REMEMBERED_BYTES = 16 * 2 ** 20;
@@ -26,8 +26,8 @@ export async function createHistoryRepository(
 
   return {
     dir,
-    answers: new BoundedCache(REMEMBERED_BYTES),
-    listings: new BoundedCache(REMEMBERED_ENTRIES),
+    answers: new LRUCache({ maxSize: REMEMBERED_BYTES }),
+    listings: new LRUCache({ maxSize: REMEMBERED_ENTRIES }),
     env: {
       // Not in an alternates file: sandboxed git would follow that to a path which it cannot see.
       // The quotes let the path hold a colon.
@@ -45,6 +45,7 @@ export function historyOf(repository: Repository): Omit<History, "identity"> {
     treeOf: (id) => treeOf(repository, id),
     listFiles: (tree) => listFiles(repository, tree),
     readFile: (tree, path) => readFile(repository, tree, path),
+    readFiles: (tree, paths) => readFiles(repository, tree, paths),
     readBlobs: (ids, maxBytes) => readBlobs(repository, ids, maxBytes),
     recentCommits: (id, count) => recentCommits(repository, id, count),
     subjects: (id, count) => subjects(repository, id, count),
@@ -66,7 +67,7 @@ export function historyOf(repository: Repository): Omit<History, "identity"> {
     exportPack: (tip, known) => exportPack(repository, tip, known),
     importPack: (pack) => importPack(repository, pack),
 
-    push: (remote, id, branch) => push(repository, remote, id, branch),
+    push: (remote, id, branch, options) => push(repository, remote, id, branch, options),
   };
 }
 

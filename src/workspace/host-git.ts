@@ -1,4 +1,4 @@
-import type { BoundedCache } from "../core/bounded-cache.js";
+import type { LRUCache } from "lru-cache";
 import { launch } from "../sandbox/launcher.js";
 import type { GitResult } from "../sandbox/launcher-tasks.js";
 import type { TreeEntry } from "./workspace.js";
@@ -24,9 +24,9 @@ export interface GitOptions {
 export interface Repository {
   dir: string;
   env: Environment;
-  answers?: BoundedCache<Buffer>;
+  answers?: LRUCache<string, Buffer>;
   /** By tree. */
-  listings?: BoundedCache<readonly TreeEntry[]>;
+  listings?: LRUCache<string, readonly TreeEntry[]>;
 }
 
 /** Those of the named variables that are set in Forge's own environment. */
@@ -83,10 +83,10 @@ export async function gitFact(
 ): Promise<Buffer> {
   const key = JSON.stringify([args, input]);
   const known = repository.answers?.get(key);
-  if (known) return known.value;
+  if (known) return known;
 
   const answer = await gitBytes(repository, args, { input });
-  repository.answers?.set(key, answer, key.length + answer.length);
+  repository.answers?.set(key, answer, { size: key.length + answer.length });
   return answer;
 }
 

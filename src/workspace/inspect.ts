@@ -1,4 +1,4 @@
-import type { AddedLine, InspectedChange } from "../core/change.js";
+import type { AddedLine, InspectedChange } from "../domain/change.js";
 import { gitBytes, joinFields, type Repository, splitFields } from "./host-git.js";
 import { describeChanges, diffTree, type RawChange, rawChanges } from "./tree-diff.js";
 import { withIndexOf } from "./tree-files.js";

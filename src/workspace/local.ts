@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
-import { UserError } from "../core/errors.js";
+import { UserError } from "../domain/errors.js";
 import type { GitResult } from "../sandbox/launcher-tasks.js";
 import { gitFailure, inherited, spawnGit } from "./host-git.js";
 import type { Identity } from "./workspace.js";
@@ -73,7 +73,8 @@ async function isDirty(root: string): Promise<boolean> {
   return result.stdout.length > 0;
 }
 
-async function ask(dir: string, ...args: string[]): Promise<string | undefined> {
+/** What git prints, or undefined if it fails. */
+export async function ask(dir: string, ...args: string[]): Promise<string | undefined> {
   const result = await personalGit(dir, args);
   return result.exitCode === 0 ? valueIn(result) : undefined;
 }

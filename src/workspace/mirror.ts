@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { simpleGit } from "simple-git";
-import { messageOf } from "../core/errors.js";
+import { messageOf } from "../domain/errors.js";
 import {
   ensureBareRepository,
   listIfPresent,
@@ -25,12 +25,15 @@ export interface Mirror {
   objectsDir: string;
   fetch(remote: Remote, ref: string): Promise<string | undefined>;
   ensureCommit(remote: Remote, commit: string): Promise<boolean>;
+  /** For the ids of refs that the remote has just listed. */
+  fetchObjects(remote: Remote, ids: readonly string[]): Promise<void>;
   /** Git's list of the commits at which a shallow source's history is cut off. Usually empty. */
   shallowCommits(): Promise<string>;
 }
 
 const PINS = "refs/runs";
 const SHALLOW_ATTEMPTS = 4;
+const IDS_PER_FETCH = 1000;
 
 const FETCH_OPTIONS = [
   "--quiet",
@@ -53,6 +56,7 @@ export async function openMirror(dir: string, runName: string): Promise<Mirror> 
     objectsDir: join(dir, "objects"),
     fetch: (remote, ref) => fetchRef(repository, remote, ref, newPin()),
     ensureCommit: (remote, commit) => ensureCommit(repository, remote, objectId(commit), newPin),
+    fetchObjects: (remote, ids) => fetchObjects(repository, remote, ids),
     shallowCommits: async () => (await readIfPresent(join(dir, "shallow"))) ?? "",
   };
 }
@@ -106,6 +110,17 @@ async function ensureCommit(
   return true;
 }
 
+async function fetchObjects(
+  repository: Repository,
+  remote: Remote,
+  ids: readonly string[],
+): Promise<void> {
+  for (let at = 0; at < ids.length; at += IDS_PER_FETCH) {
+    const failure = await tryFetch(repository, remote, ...ids.slice(at, at + IDS_PER_FETCH));
+    if (failure !== undefined) throw remoteError(remote, "fetch the tags and branches", failure);
+  }
+}
+
 /** An interrupted fetch can leave a commit without its files, so its presence is not enough. */
 async function hasWholeCommit(repository: Repository, commit: string): Promise<boolean> {
   const args = ["rev-list", "--quiet", "--objects", `${commit}^{commit}`, "--not", "--all"];
@@ -122,7 +137,7 @@ function keepTip(repository: Repository, source: string, commit: string): Promis
 async function tryFetch(
   repository: Repository,
   remote: Remote,
-  refspec: string,
+  ...refspecs: string[]
 ): Promise<string | undefined> {
   const env = { ...remoteEnvironment(remote), ...repository.env, GIT_DIR: repository.dir };
   const deadline = AbortSignal.timeout(TRANSFER_DEADLINE_MS);
@@ -135,7 +150,7 @@ async function tryFetch(
 
   for (let attempt = 1; ; attempt++) {
     try {
-      await git.raw(["fetch", ...FETCH_OPTIONS, addressOf(remote), refspec]);
+      await git.raw(["fetch", ...FETCH_OPTIONS, addressOf(remote), ...refspecs]);
       return undefined;
     } catch (error) {
       const failure = deadline.aborted ? "timed out" : messageOf(error);

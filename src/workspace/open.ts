@@ -5,8 +5,11 @@ import { openCache } from "./cache.js";
 import { createCheckouts } from "./checkout.js";
 import { listIfPresent, readIfPresent, removeDirectory, replaceFile } from "./disk.js";
 import { createHistoryRepository, historyOf } from "./history.js";
+import { openMeasurements } from "./measurements.js";
 import { dropPins, openMirror } from "./mirror.js";
 import { publicUrlOf } from "./origin.js";
+import { openRefs } from "./refs.js";
+import { openSubmodules } from "./submodules.js";
 import type { Identity, Remote, Workspace } from "./workspace.js";
 
 export interface WorkspaceRequest {
@@ -15,9 +18,13 @@ export interface WorkspaceRequest {
   runId: string;
   /** The author of commits. */
   identity: Identity;
+  /** A dependency cache that outlives the data directory, on its file system, and whose entries to use. */
+  cache?: { dir: string; owner: string };
 }
 
 export interface Workspaces {
+  /** Whether their commands run in a sandbox. */
+  readonly confined: boolean;
   /** Starts empty: whatever an earlier attempt at the same run left on disk is removed. */
   open(request: WorkspaceRequest): Promise<Workspace>;
   /** Removes the directories and the pins of all other runs. */
@@ -28,6 +35,7 @@ export function createWorkspaces(options: { dataDir: string; sandbox: Sandbox })
   const dataDir = resolve(options.dataDir);
 
   return {
+    confined: options.sandbox.kind !== "none",
     open: (request) => open(dataDir, options.sandbox, request),
     sweep: (liveRunIds) => sweep(dataDir, liveRunIds),
   };
@@ -36,7 +44,7 @@ export function createWorkspaces(options: { dataDir: string; sandbox: Sandbox })
 async function open(
   dataDir: string,
   sandbox: Sandbox,
-  { repositoryKey, runId, identity }: WorkspaceRequest,
+  { repositoryKey, runId, identity, cache: lasting }: WorkspaceRequest,
 ): Promise<Workspace> {
   const runName = safeName(runId);
   const runDir = join(dataDir, "runs", runName);
@@ -50,33 +58,75 @@ async function open(
   const historyDir = join(runDir, "history.git");
   const repository = await createHistoryRepository(historyDir, mirror.objectsDir, identity);
 
-  const cache = openCache({ sandbox, dir: join(dataDir, "cache"), scratch: runDir, repositoryKey });
+  const cache = openCache({
+    sandbox,
+    dir: lasting?.dir ?? join(dataDir, "cache"),
+    scratch: runDir,
+    repositoryKey: lasting?.owner ?? repositoryKey,
+  });
   let origin: string | undefined;
 
-  async function afterFetch<T>(remote: Remote, fetching: Promise<T>): Promise<T> {
-    const result = await fetching;
-    origin ??= await publicUrlOf(remote);
+  const refs = openRefs(mirror, repository);
+  const submodules = openSubmodules(mirror, repository);
 
-    // Borrowed objects do not say where a shallow history ends, so the history has to be told.
+  /** Fetches what a person's clone of the commit has besides. */
+  async function afterFetch(remote: Remote, commit: string, ref?: string): Promise<void> {
+    origin ??= await publicUrlOf(remote);
+    await refs.follow(remote, commit, ref);
+    await submodules.fetch(remote, commit, refs.defaultCommit());
+    await markShallow(historyDir);
+  }
+
+  /** Borrowed objects do not say where a shallow history ends, so the history has to be told. */
+  async function markShallow(dir: string): Promise<void> {
     const commits = await mirror.shallowCommits();
-    if (commits !== "") await replaceFile(join(historyDir, "shallow"), commits);
-    return result;
+    if (commits !== "") await replaceFile(join(dir, "shallow"), commits);
+  }
+
+  const supplies = new WeakMap();
+  const shared = {
+    runDir,
+    sandbox,
+    mirror,
+    identity,
+    cache,
+    supplies,
+    refs,
+    submodules,
+    origin: () => origin,
+  };
+
+  async function apart(): ReturnType<Workspace["apart"]> {
+    const dir = join(runDir, `${randomUUID()}.git`);
+    const own = await createHistoryRepository(dir, mirror.objectsDir, identity);
+    await markShallow(dir);
+
+    const { checkout } = createCheckouts({ ...shared, repository: own });
+    return { history: { identity, ...historyOf(own) }, checkout };
   }
 
   return {
     history: { identity, ...historyOf(repository) },
-    fetch: (remote, ref) => afterFetch(remote, mirror.fetch(remote, ref)),
-    ensureCommit: async (remote, commit) => afterFetch(remote, mirror.ensureCommit(remote, commit)),
-    ...createCheckouts({
-      runDir,
-      sandbox,
-      mirror,
-      repository,
-      identity,
-      cache,
-      origin: () => origin,
-    }),
+    measurements: openMeasurements(join(dataDir, "measurements"), sandbox, repositoryKey, runId),
+
+    async fetch(remote, ref) {
+      const commit = await mirror.fetch(remote, ref);
+      if (commit) await afterFetch(remote, commit, ref);
+      return commit;
+    },
+
+    async ensureCommit(remote, commit) {
+      const isThere = await mirror.ensureCommit(remote, commit);
+      if (isThere) await afterFetch(remote, commit);
+      return isThere;
+    },
+
+    missingSubmodules: async (commit) => (await submodules.of(repository, commit)).missing,
+    confined: sandbox.kind !== "none",
+    ...createCheckouts({ ...shared, repository }),
+    apart,
     toolchains: sandbox.toolchains,
+    publishable: sandbox.publishable,
 
     async dispose() {
       // A superseded attempt must not take its successor's files with it.

@@ -1,6 +1,6 @@
 import type { Mount } from "../sandbox/sandbox.js";
 import { requireSuccess, runScript, type Site } from "./site.js";
-import { donorView, type Holder, RELOCATE_VIRTUALENV } from "./transfer.js";
+import { donorView, type Holder, relocation } from "./transfer.js";
 import type { Identity } from "./workspace.js";
 
 export interface Contents {
@@ -12,11 +12,8 @@ export interface Contents {
   donor: { holder: Holder; commit: string } | undefined;
 }
 
-/**
- * Outranks every `.gitattributes`, so that a file's bytes are always its blob's bytes: no line
- * ending is converted and no filter runs, in either direction.
- */
-const RAW_BYTES = "* -text -ident !eol !filter !working-tree-encoding";
+/** Outranks every `.gitattributes`. Line endings and encodings are converted as in any clone. */
+const NO_FILTERS = "* !filter";
 
 const CREATE_REPOSITORIES = `
 work=$GIT_WORK_TREE snapshots=$GIT_DIR
@@ -26,7 +23,7 @@ cat > shallow-commits
 for dir in "$snapshots" "$REPOSITORY"; do
   git init --quiet --bare --template= "$dir"
   mkdir "$dir/info"
-  echo '${RAW_BYTES}' > "$dir/info/attributes"
+  echo '${NO_FILTERS}' > "$dir/info/attributes"
   printf '%s\\n' "$BORROWED" > "$dir/objects/info/alternates"
   if [ -s shallow-commits ]; then cp shallow-commits "$dir/shallow"; fi
 done
@@ -40,20 +37,28 @@ export GIT_WORK_TREE=$work GIT_DIR=$snapshots
 cd "$work"
 `;
 
-const COPY_DEPENDENCIES = `
+/** `LEFT_BEHIND` has a colon on both sides of each path. A folder that holds one is copied in parts. */
+const COPY_HOME = `
 shopt -s dotglob nullglob
 
-for entry in "$DONOR_HOME"/*; do
-  if [ "$entry" = "$DONOR_HOME/.npm" ] && [ -d "$entry" ] && [ ! -L "$entry" ]; then
-    mkdir "$USER_HOME/.npm"
-    for part in "$entry"/*; do
-      if [ "$part" != "$entry/_cacache" ]; then cp -a "$part" "$USER_HOME/.npm/"; fi
-    done
-  else
-    cp -a "$entry" "$USER_HOME/"
-  fi
-done
-${RELOCATE_VIRTUALENV}
+copy_home() {
+  local entry path
+  for entry in "$DONOR_HOME/$1"*; do
+    path=$1\${entry##*/}
+    if [[ $LEFT_BEHIND == *":$path:"* ]]; then continue; fi
+
+    if [[ $LEFT_BEHIND == *":$path/"* && -d $entry && ! -L $entry ]]; then
+      mkdir -p "$USER_HOME/$path"
+      copy_home "$path/"
+    else
+      cp -a "$entry" "$USER_HOME/$1"
+    fi
+  done
+}
+copy_home ""
+`;
+
+const COPY_UNTRACKED = `
 (
   export GIT_INDEX_FILE=$GIT_DIR/donor-index GIT_WORK_TREE=$DONOR_WORK
   cd "$DONOR_WORK"
@@ -87,9 +92,10 @@ export async function populate(site: Site, contents: Contents): Promise<void> {
   const { commit, identity, shallowCommits, donor } = contents;
   const locate = (mount: Mount): string => site.sandbox.locate(mount);
   const copy = donor && donorView(site.sandbox, donor.holder);
+  const copying = copy ? [COPY_HOME, relocation(site.sandbox), COPY_UNTRACKED] : [];
 
   const result = await runScript(site, {
-    script: [CREATE_REPOSITORIES, copy ? COPY_DEPENDENCIES : "", CHECK_OUT].join(""),
+    script: [CREATE_REPOSITORIES, ...copying, CHECK_OUT].join(""),
     mounts: [site.work, site.home, site.repository, site.snapshots, ...(copy?.mounts ?? [])],
     env: {
       COMMIT: commit,
@@ -100,6 +106,7 @@ export async function populate(site: Site, contents: Contents): Promise<void> {
       USER_EMAIL: identity.email,
       ORIGIN: contents.origin ?? "",
       DONOR_COMMIT: donor?.commit ?? "",
+      LEFT_BEHIND: `:${site.sandbox.homeLayout.leftBehind.join(":")}:`,
       ...copy?.env,
     },
     input: shallowCommits,

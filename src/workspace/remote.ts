@@ -5,7 +5,18 @@ import type { Remote } from "./workspace.js";
 /** A remote could not be read. The message is one line, with git's reason and no credential. */
 export class RemoteError extends Error {
   override readonly name = "RemoteError";
+
+  constructor(
+    message: string,
+    /** The server refused the token, or said that there is no such repository. */
+    readonly denied = false,
+  ) {
+    super(message);
+  }
 }
+
+export const NO_ACCESS =
+  /returned error: 40[134]|Authentication failed|could not read Username|repository '.{1,500}' not found|permission denied/i;
 
 /** Long enough for the first fetch of a large repository. A stalled transfer ends much sooner. */
 export const TRANSFER_DEADLINE_MS = 30 * 60_000;
@@ -39,7 +50,11 @@ const LOCAL_FAULTS: readonly (readonly [sign: RegExp, reason: string])[] = [
 
 /** The URL, or the absolute path. Neither can be taken for an option. */
 export function addressOf(remote: Remote): string {
-  return /^[a-z]+:\/\//i.test(remote.url) ? remote.url : resolve(remote.url);
+  return isLocal(remote) ? resolve(remote.url) : remote.url;
+}
+
+export function isLocal(remote: Remote): boolean {
+  return !/^[a-z]+:\/\//i.test(remote.url);
 }
 
 function basicCredentials(token: string): string {
@@ -80,21 +95,28 @@ export function remoteError(remote: Remote, action: string, output: string): Rem
   const reason =
     LOCAL_FAULTS.find(([sign]) => sign.test(output))?.[1] ??
     messageLines(remote, output).slice(0, 2).join(" ").slice(0, 500);
-  return new RemoteError(`Could not ${action}: ${reason}`);
+  return new RemoteError(`Could not ${action}: ${reason}`, NO_ACCESS.test(output));
 }
 
 /** The remote's branches that start with `prefix`, without `refs/heads/`. */
 export async function listBranches(remote: Remote, prefix: string): Promise<string[]> {
+  return [...(await listRefs(remote, ["--heads"])).keys()]
+    .map((ref) => ref.slice("refs/heads/".length))
+    .filter((branch) => branch.startsWith(prefix));
+}
+
+/** Each one's id, by its full name. `options` are those of `git ls-remote`. */
+export async function listRefs(
+  remote: Remote,
+  options: readonly string[],
+): Promise<Map<string, string>> {
   // From the root, so that no repository around Forge's own directory lends its configuration.
-  const result = await spawnGit("/", ["ls-remote", "--heads", addressOf(remote)], {
+  const result = await spawnGit("/", ["ls-remote", ...options, addressOf(remote)], {
     env: remoteEnvironment(remote),
     timeoutMs: LISTING_DEADLINE_MS,
   });
   if (result.exitCode !== 0) throw remoteError(remote, "list the branches", result.stderr);
 
-  return result.stdout
-    .toString()
-    .split("\n")
-    .flatMap((line) => line.split("\trefs/heads/").slice(1))
-    .filter((branch) => branch.startsWith(prefix));
+  const lines = result.stdout.toString().matchAll(/^([0-9a-f]{40})\t(\S+)$/gm);
+  return new Map([...lines].map(([, id = "", ref = ""]) => [ref, id]));
 }

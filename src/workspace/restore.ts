@@ -3,7 +3,7 @@ import { requireSuccess, runScript, type Site } from "./site.js";
 import { TRACKING_PRELUDE, type Tracking, trackingInputs } from "./tracking.js";
 import { rawChanges } from "./tree-diff.js";
 import { applyChanges } from "./tree-edit.js";
-import { EMPTY_TREE, listSubmodules, treeOf, within } from "./tree-files.js";
+import { EMPTY_TREE, listSubmodules, overlaps, treeOf, within } from "./tree-files.js";
 
 /** Makes the paths match `$WANTED`, a tree that holds nothing else, and the index `$TARGET`. */
 const RESTORE = `${TRACKING_PRELUDE}
@@ -35,8 +35,14 @@ for round in 1 2 3 4 5 6 7 8; do
   [ -s "$scratch/removed" ] || break
 done
 
+# One that Forge fills gets its files back afterwards, and keeps what was built in it.
 for path in "\${submodules[@]}"; do
-  rm -rf "./$path"
+  if [ -L "$path" ] || [ ! -d "$path" ] || [ ! -f "$(index_of_submodule "$path")" ]; then
+    rm -rf "./$path"
+  fi
+  for asked in "\${paths[@]}"; do
+    if [[ $asked == "$path"/* ]]; then rm -rf "./$asked"; fi
+  done
   mkdir -p "./$path"
 done
 
@@ -63,7 +69,11 @@ export async function restoreFiles(
   const target = everything ? await treeOf(history, source) : await graftOnto(tracking.current);
   const wanted = everything ? target : await graftOnto(EMPTY_TREE);
   const submodules = await listSubmodules(history, target);
-  const { env, input } = trackingInputs(tracking, paths, submodules.filter(isWanted));
+  const { env, input } = trackingInputs(
+    tracking,
+    paths,
+    submodules.filter((path) => overlaps(paths, path)),
+  );
 
   const result = await runScript(site, {
     script: RESTORE,

@@ -1,5 +1,6 @@
 import { rgPath } from "@vscode/ripgrep";
 import type { ConfinedFiles } from "./files.js";
+import { NEUTRAL_GIT } from "./host-git.js";
 import { readOnly, type Site } from "./site.js";
 import type { Checkout, RunOptions } from "./workspace.js";
 
@@ -14,7 +15,8 @@ const MAX_OUTPUT_BYTES = 16 * 2 ** 20;
 const NO_SUCH_PATH = 3;
 
 const SEARCH = `
-rg=$1 dependencies=$2 query=$3 path=./$4
+rg=$1 snapshots=$2 query=$3 path=./$4
+dependencies=$snapshots/dependencies
 [ -f "$path" ] || [ -d "$path" ] || exit ${NO_SUCH_PATH}
 
 options=(--no-config --crlf --engine=auto --hidden --no-ignore-dot --no-ignore-exclude --no-ignore-global)
@@ -32,6 +34,15 @@ done < <(grep -ax '.*' "$dependencies")
 if [ $? = 2 ]; then options+=(--fixed-strings); fi
 
 "$rg" "\${options[@]}" --regexp="$query" "\${path%/.}" | head -n ${MAX_MATCHES + 1}
+
+# Ripgrep knows the ignore rules, but not which files are tracked in spite of them.
+git --git-dir="$snapshots" --work-tree=. --literal-pathspecs ls-files -z --cached --ignored \\
+  --exclude-standard --exclude-from="$dependencies" -- "$path" 2> /dev/null |
+  while IFS= read -r -d '' file; do
+    if [ -f "$file" ] && [ ! -L "$file" ]; then printf './%s\\0' "$file"; fi
+  done |
+  xargs -0 "$rg" "\${options[@]}" --regexp="$query" /dev/null 2> /dev/null |
+  head -n ${MAX_MATCHES + 1}
 `;
 
 export async function search(
@@ -50,12 +61,12 @@ export async function search(
 
   const { sandbox } = site;
   const ripgrep = { source: rgPath, target: "/forge/rg", writable: false };
-  const dependencies = `${sandbox.locate(site.snapshots)}/dependencies`;
 
   const result = await sandbox.run({
     script: SEARCH,
-    args: [sandbox.locate(ripgrep), dependencies, query, place.path],
-    mounts: [readOnly(site.work), readOnly(site.snapshots), ripgrep],
+    args: [sandbox.locate(ripgrep), sandbox.locate(site.snapshots), query, place.path],
+    env: NEUTRAL_GIT,
+    mounts: [readOnly(site.work), readOnly(site.snapshots), ripgrep, ...site.borrowed],
     cwd: sandbox.locate(site.work),
     timeoutMs: options.timeoutMs,
     signal: options.signal,
@@ -72,9 +83,9 @@ export async function search(
     return { ok: false, message: `The search failed: ${result.output.trim().slice(0, 1000)}` };
   }
 
-  const output = result.stdout.toString();
-  const truncated = output.split("\n").length > MAX_MATCHES + 1;
-  return { ok: true, lines: matchesIn(output).slice(0, MAX_MATCHES), truncated };
+  const matches = matchesIn(result.stdout.toString());
+  const truncated = result.stdout.toString().split("\n").length > MAX_MATCHES + 1;
+  return { ok: true, lines: matches.slice(0, MAX_MATCHES), truncated };
 }
 
 /**
@@ -82,11 +93,15 @@ export async function search(
  * else ripgrep prints, its notes on binary files, has no NUL and also starts with "./".
  */
 function matchesIn(output: string): string[] {
-  return `\n${output}`.split("\n./").flatMap((record) => {
+  const matches = `\n${output}`.split("\n./").flatMap((record) => {
     const end = record.indexOf("\0");
     if (end === -1) return [];
 
+    const path = record.slice(0, end);
     const [match = ""] = record.slice(end + 1).split(/\r?\n|\r$/, 1);
-    return [`${record.slice(0, end)}:${match}`];
+    return [{ line: `${path}:${match}`, order: Buffer.from(path.replaceAll("/", "\0")) }];
   });
+
+  // The two searches overlap when the path is itself ignored.
+  return [...new Set(matches.sort((a, b) => a.order.compare(b.order)).map(({ line }) => line))];
 }

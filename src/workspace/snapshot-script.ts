@@ -1,3 +1,4 @@
+import { DROP_UNCHANGED_FILES, LIST_WANTED_FILES, SORT_SUBMODULES } from "./snapshot-cases.js";
 import { TRACKING_PRELUDE } from "./tracking.js";
 
 export const MB = 2 ** 20;
@@ -12,7 +13,7 @@ export const REFUSED = 3;
  * step that can change a file, so what only reads runs side by side, and rare cases are found first
  * and then paid for.
  */
-export const SNAPSHOT = `${TRACKING_PRELUDE}
+export const SNAPSHOT = `${TRACKING_PRELUDE}${DROP_UNCHANGED_FILES}${SORT_SUBMODULES}${LIST_WANTED_FILES}
 cd "$GIT_WORK_TREE"
 if [ "\${paths[0]}" = . ]; then everything=true; else everything=false; fi
 
@@ -100,7 +101,8 @@ scan() {
   list_changed_files & changed=$!
   list_new_files & new=$!
   list_returned_files & returned=$!
-  for listing in $changed $new $returned; do wait "$listing"; done
+  list_wanted_files & planned=$!
+  for listing in $changed $new $returned $planned; do wait "$listing"; done
 
   if [ -s "$scratch/gone" ]; then list_moved_files; fi
   if [ -s "$scratch/returned" ]; then
@@ -112,7 +114,9 @@ scan() {
 
   # A directory that took a file's place is listed only once the file is out of the index.
   if [ -s "$scratch/returned" ] || [ -s "$scratch/gone" ]; then list_new_files; fi
-  if [ -s "$scratch/new" ]; then cat "$scratch/new" >> "$scratch/files"; fi
+  for list in new wanted; do
+    if [ -s "$scratch/$list" ]; then cat "$scratch/$list" >> "$scratch/files"; fi
+  done
   measure
 }
 
@@ -137,12 +141,10 @@ measure() {
 }
 
 record() {
-  for path in "\${submodules[@]}"; do
-    if [ -d "$path" ] && [ -n "$(ls -A "./$path")" ]; then printf '%s\\0' "$path"; fi
-  done > "$scratch/submodule"
+  [ -n "$INDEXED" ] || reset_index
+  sort_submodules
   refuse_any submodule
 
-  [ -n "$INDEXED" ] || reset_index
   [ \${#paths[@]} -gt 0 ] || return 0
   widen_to_nested_repositories
   scan
@@ -155,6 +157,7 @@ record() {
 
   if $everything && [ -n "$new_rules" ]; then
     drop_newly_ignored_files
+    sort_submodules
     scan
   fi
 
@@ -162,7 +165,9 @@ record() {
   refuse_any nested
   [ -z "$too_large" ] || refuse_any size
   [ -s "$scratch/files" ] || return 0
-  git -c core.protectHFS=true update-index -z --add --replace --stdin < "$scratch/files"
+  drop_unchanged_files
+  git -c core.protectHFS=true -c core.safecrlf=false update-index -z --add --replace --stdin \\
+    < "$scratch/files"
 }
 
 # Looking for named pipes costs half as much as git's own walk, so it waits until git seems stuck.

@@ -1,21 +1,22 @@
-import { messageOf } from "../core/errors.js";
-import { listSome } from "../core/words.js";
+import { messageOf } from "../domain/errors.js";
 import type { CommandResult } from "../sandbox/sandbox.js";
+import { listSome } from "../text/words.js";
 import { importPack, MAX_PACK_BYTES } from "./history.js";
-import { objectId, type Repository, splitFields } from "./host-git.js";
+import { joinFields, objectId, type Repository, splitFields } from "./host-git.js";
 import { readOnly, runScript, type Site } from "./site.js";
 import { MAX_FILE_MB, MAX_STEP_MB, MB, REFUSED, SNAPSHOT } from "./snapshot-script.js";
 import { type Tracking, trackingInputs } from "./tracking.js";
-import { within } from "./tree-files.js";
+import { overlaps, within } from "./tree-files.js";
 import type { Snapshot } from "./workspace.js";
 
 const MAX_NAMED_PATHS = 10;
+const MAX_LISTING_BYTES = 16 * MB;
 
 const FAULTS: Readonly<Record<string, string>> = {
   pipe: "Git cannot read past these named pipes. Delete them",
   special: "These are no longer regular files. Delete or revert them",
   nested: "These are git repositories of their own. Delete their .git, or ignore them",
-  submodule: "These are submodules, which Forge cannot change. Leave them empty",
+  submodule: "These are submodules, whose files Forge cannot change. Revert what changed in them",
 };
 
 /** Git mentions these and carries on, which would pass for "no changes". */
@@ -27,16 +28,15 @@ export async function takeSnapshot(
   history: Repository,
   tracking: Tracking,
   paths: readonly string[],
+  forced: readonly string[],
 ): Promise<Snapshot> {
   const isWanted = within(paths);
-  const submodules = tracking.submodules.filter(
-    (submodule) => isWanted(submodule) || paths.some(within([submodule])),
-  );
+  const submodules = tracking.submodules.filter((path) => overlaps(paths, path));
 
   const result = await runScript(site, {
     script: SNAPSHOT,
     mounts: [readOnly(site.work), site.snapshots],
-    ...trackingInputs(tracking, paths, submodules),
+    ...trackingInputs(tracking, paths, submodules, forced.filter(isWanted)),
     stdoutLimit: MAX_PACK_BYTES,
   });
   if (result.exitCode !== 0 || SKIPPED_PATH.test(result.output)) return refusal(explain(result));
@@ -53,6 +53,19 @@ export async function takeSnapshot(
     return refusal(`Git rejects them as unsafe. Undo the change behind this: ${finding}`);
   }
   return { ok: true, tree, pack };
+}
+
+/** What the last snapshot lacks below `paths`. A folder that it lacks whole ends in "/". */
+export async function listUnrecorded(site: Site, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+
+  const result = await runScript(site, {
+    script: `cd "$GIT_WORK_TREE"; xargs -0 git ls-files -z --others --directory --no-empty-directory --`,
+    mounts: [readOnly(site.work), readOnly(site.snapshots)],
+    input: joinFields(paths),
+    stdoutLimit: MAX_LISTING_BYTES,
+  });
+  return splitFields(result.stdout.toString());
 }
 
 function refusal(reason: string): Snapshot {

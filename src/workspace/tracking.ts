@@ -19,6 +19,7 @@ export function trackingInputs(
   tracking: Tracking,
   paths: readonly string[],
   submodules: readonly string[],
+  forced: readonly string[] = [],
 ): { env: Environment; input: string } {
   return {
     env: {
@@ -27,18 +28,26 @@ export function trackingInputs(
       CURRENT: tracking.current,
       INDEXED: tracking.indexed ? "yes" : "",
     },
-    input: joinFields([...paths, "", ...submodules]),
+    input: joinFields([...paths, "", ...submodules, "", ...forced]),
   };
 }
 
+/** Forge's own index of a submodule that it has filled. */
+export const SUBMODULE_INDEX = `
+index_of_submodule() {
+  echo "$GIT_DIR/submodule-$(printf %s "$1" | git hash-object --stdin)"
+}
+`;
+
 /** The start of the scripts that snapshot and restore. Each call has a new, empty `TMPDIR`. */
-export const TRACKING_PRELUDE = `
+export const TRACKING_PRELUDE = `${SUBMODULE_INDEX}
 scratch=$TMPDIR
 if [ -z "$INDEXED" ]; then rm -f "$GIT_DIR/index.lock"; fi
 
-paths=() submodules=() excludes=() prunes=(-path ./.git)
+paths=() submodules=() forced=() excludes=() prunes=(-path ./.git)
 while IFS= read -r -d '' path && [ -n "$path" ]; do paths+=("$path"); done
-while IFS= read -r -d '' path; do submodules+=("$path"); done
+while IFS= read -r -d '' path && [ -n "$path" ]; do submodules+=("$path"); done
+while IFS= read -r -d '' path; do forced+=("$path"); done
 
 # As options, these outrank a "!" rule in a .gitignore. Pruning only saves time, so a few will do.
 while IFS= read -r pattern; do

@@ -10,20 +10,21 @@ export interface Holder {
 }
 
 /**
- * Without a sandbox every checkout has its own path, and a copied virtualenv would go on importing
- * the donor's source. In the sandbox, where paths are fixed, nothing names the donor's.
+ * Without a sandbox every checkout has its own path, so copied files that name the donor's are
+ * rewritten. In the sandbox, where paths are fixed, nothing names the donor's.
  */
-export const RELOCATE_VIRTUALENV = `
-if [ -n "$RELOCATE" ] && [ -d "$USER_HOME/.venv" ]; then
-  for file in "$USER_HOME"/.venv/bin/* \\
-    "$USER_HOME"/.venv/lib/*/site-packages/{*.pth,*.egg-link,__editable__*.py}; do
-    if [ ! -L "$file" ] && grep -qIF "\${DONOR_HOME%/*}/" "$file" 2> /dev/null; then
-      text=$(< "$file")
-      printf '%s\\n' "\${text//"\${DONOR_HOME%/*}"/\${USER_HOME%/*}}" > "$file"
-    fi
-  done
-fi
+export function relocation({ kind, homeLayout }: Sandbox): string {
+  if (kind !== "none") return "";
+
+  return `
+for file in ${homeLayout.relocated.map((pattern) => `"$USER_HOME"/${pattern}`).join(" ")}; do
+  if [ ! -L "$file" ] && grep -qIF "\${DONOR_HOME%/*}/" "$file" 2> /dev/null; then
+    text=$(< "$file")
+    printf '%s\\n' "\${text//"\${DONOR_HOME%/*}"/\${USER_HOME%/*}}" > "$file"
+  fi
+done
 `;
+}
 
 const TRANSFER = `
 set -eo pipefail
@@ -40,7 +41,7 @@ for entry in "$DONOR_HOME"/*; do
   [ "\${entry##*/}" = .gitconfig ] || replace "$entry" "$USER_HOME/\${entry##*/}"
 done
 while IFS= read -r -d '' path; do replace "$DONOR_WORK/$path" "$WORK/$path"; done
-${RELOCATE_VIRTUALENV}`;
+`;
 
 /** The mounts and variables through which a script reads another checkout. */
 export function donorView(
@@ -55,7 +56,6 @@ export function donorView(
     env: {
       DONOR_WORK: sandbox.locate(work),
       DONOR_HOME: sandbox.locate(home),
-      RELOCATE: sandbox.kind === "none" ? "yes" : "",
     },
   };
 }
@@ -73,7 +73,7 @@ export function transfer(
   const donor = donorView(sandbox, from);
 
   return sandbox.run({
-    script: TRANSFER,
+    script: TRANSFER + relocation(sandbox),
     mounts: [to.home, to.work, ...donor.mounts],
     cwd: sandbox.locate(to.home),
     env: { ...donor.env, USER_HOME: sandbox.locate(to.home), WORK: sandbox.locate(to.work) },

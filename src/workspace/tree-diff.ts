@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
-import type { FileChange } from "../core/change.js";
+import type { FileChange } from "../domain/change.js";
 import { replaceFile } from "./disk.js";
 import { gitBytes, gitFact, objectId, type Repository, splitFields } from "./host-git.js";
 import { typeOfMode } from "./tree-files.js";

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { join, posix } from "node:path";
+import { readBlobs } from "./blobs.js";
 import { gitBytes, gitFact, objectId, type Repository, splitFields } from "./host-git.js";
 import type { TreeEntry } from "./workspace.js";
 
@@ -25,10 +26,10 @@ export async function treeOf(repository: Repository, commit: string): Promise<st
 export async function listFiles(repository: Repository, commit: string): Promise<TreeEntry[]> {
   const tree = await treeOf(repository, commit);
   const known = repository.listings?.get(tree);
-  if (known) return [...known.value];
+  if (known) return [...known];
 
   const entries = entriesOf(await gitFact(repository, ["ls-tree", "-r", "-z", tree]));
-  repository.listings?.set(tree, entries, entries.length + 1);
+  repository.listings?.set(tree, entries, { size: entries.length + 1 });
   return [...entries];
 }
 
@@ -64,6 +65,11 @@ export function within(roots: readonly string[]): (path: string) => boolean {
   };
 }
 
+/** Whether one of `paths` is the folder, holds it or lies in it. */
+export function overlaps(paths: readonly string[], folder: string): boolean {
+  return within(paths)(folder) || paths.some(within([folder]));
+}
+
 export async function readFile(
   repository: Repository,
   tree: string,
@@ -83,6 +89,32 @@ export async function readFile(
   if (oid === undefined || Number(size) > MAX_READ_BYTES) return undefined;
 
   return gitFact(repository, ["cat-file", "blob", oid]);
+}
+
+/** What `readFile` gives for each path, from a few git processes however many there are. */
+export async function readFiles(
+  repository: Repository,
+  tree: string,
+  paths: readonly string[],
+): Promise<Map<string, Buffer>> {
+  const files = new Map<string, Buffer>();
+  if (paths.length === 0) return files;
+
+  const entries = await listFiles(repository, tree);
+  const isLinked = within(entries.filter(({ type }) => type === "symlink").map(({ path }) => path));
+  const ids = new Map(entries.map(({ path, oid }) => [path, oid]));
+  const wanted = paths.map((path) => ({ path, normal: pathInTree(path) ?? "." }));
+
+  const needed = new Set(wanted.flatMap(({ normal }) => ids.get(normal) ?? []));
+  const blobs = await readBlobs(repository, [...needed], MAX_READ_BYTES);
+
+  for (const { path, normal } of wanted) {
+    const bytes = isLinked(normal)
+      ? await readFile(repository, tree, path)
+      : blobs.get(ids.get(normal) ?? "");
+    if (bytes) files.set(path, bytes);
+  }
+  return files;
 }
 
 /** Gives `use` a view of the repository whose private index holds `tree`. */

@@ -1,12 +1,41 @@
-import type { FileChange, InspectedChange } from "../core/change.js";
-import type { CommandResult } from "../sandbox/sandbox.js";
-import type { Toolchain, ToolName } from "../sandbox/toolchains.js";
+import type { FileChange, InspectedChange } from "../domain/change.js";
+import type { CommandRequest, CommandResult, Sandbox, Toolchain } from "../sandbox/sandbox.js";
+import type { Variables } from "../sandbox/tooling.js";
 import type { ConfinedFiles } from "./files.js";
 
 /** A clone URL or a local path. The token reaches git through its environment only. */
 export interface Remote {
   url: string;
   token?: string;
+  /** A token that reads another repository of the same host, by `owner/name`, if there is one. */
+  tokenFor?(name: string): Promise<string | undefined>;
+}
+
+export interface MissingSubmodule {
+  path: string;
+  reason: string;
+}
+
+/** A server that runs beside a checkout's commands. Its scripts are bash, run in its own folder. */
+export interface Service {
+  name: string;
+  /** Makes its first data. */
+  create: string;
+  /** Ends once the server answers. */
+  start: string;
+  /** Names that lead to it, besides localhost. */
+  hostNames: string[];
+  /** Folders with its clients, for the PATH. */
+  programs: string[];
+  /** The checkout's own variables outrank these. */
+  env: Variables;
+}
+
+/** What a checkout's commands get. */
+export interface Equipment {
+  toolchains: readonly Toolchain[];
+  env: Variables;
+  services: readonly Service[];
 }
 
 export interface Identity {
@@ -20,12 +49,22 @@ export interface TreeEntry {
   oid: string;
 }
 
+export interface PushOptions {
+  /** The head that the branch must have. Without one, it must not exist. */
+  expected?: string;
+  /** Ends the push, which then throws the signal's reason. It may have arrived all the same. */
+  signal?: AbortSignal;
+}
+
 export type PushResult =
   | { ok: true }
   | {
       ok: false;
-      /** `moved`: not a fast-forward. `workflows`: the App may not touch workflow files. */
-      reason: "moved" | "workflows" | "rules" | "denied" | "unreachable";
+      /**
+       * `moved`: the head is not the expected one. `workflows`: the App may not touch workflow
+       * files. `workflows_unchecked`: GitHub ran out of time finding out whether it does.
+       */
+      reason: "moved" | "workflows" | "workflows_unchecked" | "rules" | "denied" | "unreachable";
       /** What the remote said. */
       detail: string;
     };
@@ -42,6 +81,8 @@ export interface History {
   listFiles(tree: string): Promise<TreeEntry[]>;
   /** Follows symlinks inside the tree. Undefined for anything but a file of at most 10 MB. */
   readFile(tree: string, path: string): Promise<Buffer | undefined>;
+  /** `readFile` for many paths in one go, by path. Use it wherever the paths are a change's. */
+  readFiles(tree: string, paths: readonly string[]): Promise<Map<string, Buffer>>;
   /** The newest non-merge commits' subjects, newest first. */
   subjects(commit: string, count: number): Promise<string[]>;
 
@@ -76,15 +117,17 @@ export interface History {
   exportPack(tip: string, known: readonly string[]): Promise<Buffer>;
   importPack(pack: Buffer): Promise<void>;
 
-  /** Never forces. Pushing a commit that the branch already has at its tip succeeds. */
-  push(remote: Remote, commit: string, branch: string): Promise<PushResult>;
+  /** Only adds commits. Pushing a commit that the branch already has at its tip succeeds. */
+  push(remote: Remote, commit: string, branch: string, options?: PushOptions): Promise<PushResult>;
 }
 
-export interface RunOptions {
+export interface RunOptions extends Pick<CommandRequest, "args" | "onOutput"> {
   timeoutMs: number;
   signal?: AbortSignal;
   /** For set-up only. */
   network?: boolean;
+  /** With `kept`, later commands start from what this one stored in them. The default is `fresh`. */
+  services?: "none" | "fresh" | "kept";
 }
 
 export type Snapshot =
@@ -126,10 +169,13 @@ export interface Checkout extends Donor {
   ): Promise<{ ok: true; lines: string[]; truncated?: boolean } | { ok: false; message: string }>;
 
   /**
-   * Records the files as a tree, and imports it into the history. Ignored files and copied
-   * dependencies are left out. With `paths`, only those are looked at again.
+   * Records the files as a tree, as `git add` would, and imports it into the history. Ignored files
+   * and copied dependencies are left out, except the `forced` files. With `paths`, only those are
+   * looked at again.
    */
-  snapshot(paths?: readonly string[]): Promise<Snapshot>;
+  snapshot(paths?: readonly string[], forced?: readonly string[]): Promise<Snapshot>;
+  /** What the last snapshot left out below `paths`. A folder that it lacks whole ends in "/". */
+  unrecorded(paths: readonly string[]): Promise<string[]>;
   /** Makes the files (or only `paths`) match `tree`, deleting those that it lacks. */
   restore(tree: string, paths?: readonly string[]): Promise<void>;
   /** Shows the checkout's own git that `commit` is now HEAD. Files stay as they are. */
@@ -143,9 +189,20 @@ export interface Checkout extends Donor {
   restoreFromCache(entry: CacheEntry): Promise<boolean>;
 }
 
+/** Measurements that outlive a workspace. Any of them may be gone, and must then be made again. */
+export interface Measurements {
+  /** This run's own, or else one that a run of the same repository has shared. */
+  read(key: string): Promise<string | undefined>;
+  /** Share only what nothing but a trusted commit's code has had a hand in. */
+  write(key: string, text: string, options: { shared: boolean }): Promise<void>;
+}
+
 /** Everything that one run has on disk. */
-export interface Workspace {
+export interface Workspace extends Pick<Sandbox, "publishable"> {
   readonly history: History;
+  /** Whether its commands run in a sandbox. */
+  readonly confined: boolean;
+  readonly measurements: Measurements;
 
   /**
    * Updates the mirror with one ref of the remote (`refs/heads/main`, `HEAD`) and keeps that commit
@@ -154,15 +211,17 @@ export interface Workspace {
   fetch(remote: Remote, ref: string): Promise<string | undefined>;
   /** Makes sure that the mirror has this commit. False when the remote no longer has it either. */
   ensureCommit(remote: Remote, commit: string): Promise<boolean>;
+  /** Those of a fetched commit that its checkouts leave empty. */
+  missingSubmodules(commit: string): Promise<MissingSubmodule[]>;
 
   /**
    * A new checkout of `commit`. With `dependenciesFrom`, it gets its own copy of that checkout's
    * `HOME` and of every file there that git does not track: all that set-up left behind. Its
-   * commands get `toolchains`, or else that checkout's.
+   * commands get the given equipment, or else that checkout's.
    */
   checkout(
     commit: string,
-    options?: { dependenciesFrom?: Donor; toolchains?: readonly Toolchain[] },
+    options?: { dependenciesFrom?: Donor } & Partial<Equipment>,
   ): Promise<Checkout>;
   /**
    * Stands in for a checkout of `commit` with the entry restored, where nothing needs to run in
@@ -172,9 +231,16 @@ export interface Workspace {
     commit: string,
     entry: CacheEntry,
     toolchains: readonly Toolchain[],
+    env?: Variables,
+    services?: readonly Service[],
   ): Promise<Donor | undefined>;
+  /**
+   * A second history on the same mirror, with its checkouts. Neither side can read the objects that
+   * the other adds. They share donors, and end together.
+   */
+  apart(): Promise<Pick<Workspace, "history" | "checkout">>;
   /** The operator's installations of a tool: the default one first, then the newest. */
-  toolchains(tool: ToolName): Promise<Toolchain[]>;
+  toolchains(tool: string): Promise<Toolchain[]>;
 
   dispose(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isReady } from "../../src/core/outcome.js";
+import { isReady } from "../../src/domain/outcome.js";
 import { runLocal } from "../support/local-run.js";
 import {
   commit,

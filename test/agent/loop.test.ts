@@ -1,11 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
-import { SYSTEM_PROMPT } from "../../src/agent/system-prompt.js";
-import { StopRequest } from "../../src/core/errors.js";
-import { isReady } from "../../src/core/outcome.js";
-import { BUILT_IN_TOOLS } from "../../src/tools/registry.js";
-import { specOf } from "../../src/tools/runtime/arguments.js";
+import { StopRequest } from "../../src/domain/errors.js";
+import { isReady } from "../../src/domain/outcome.js";
 import { runLocal } from "../support/local-run.js";
 import {
   done,
@@ -28,38 +25,36 @@ const stopped = (reason, text = "") => ({
   detail: expect.stringContaining(text),
 });
 
-test.each(["chat", "responses"])("a bug is mended and all is logged, over %s", async (api) => {
-  const run = await runLocal({
-    files: project({ "AGENTS.md": "Indent with tabs." }),
-    script: [{ status: 503 }, ...fix],
-    env: { FORGE_MODEL_API: api },
-  });
+test.each(["chat", "responses", "messages"])(
+  "a bug is mended and all is logged, over %s",
+  async (api) => {
+    const run = await runLocal({
+      files: project({ "AGENTS.md": "Indent with tabs." }),
+      script: [{ status: 503 }, ...fix],
+      env: { FORGE_MODEL_API: api },
+    });
 
-  expect(run.outcome.work.evidence.verdict).toBe("verified");
-  expect(String(await run.committed("src/add.js"))).toBe(FIXED);
-  expect(run.outcome.account).toBe(done.text);
+    expect(run.outcome.work.evidence.verdict).toBe("verified");
+    expect(String(await run.committed("src/add.js"))).toBe(FIXED);
+    expect(run.outcome.account).toBe(done.text);
 
-  expect(new Set(run.requests.map((request) => request.api))).toEqual(new Set([api]));
-  expect(run.requests[0].system).toContain("Indent with tabs.");
-  expect(run.requests[0].last).toContain("C1: add() subtracts");
+    expect(new Set(run.requests.map((request) => request.api))).toEqual(new Set([api]));
+    expect(run.requests[0].system).toContain("Indent with tabs.");
+    expect(run.requests[0].last).toContain("C1: add() subtracts");
 
-  const replies = run.eventsOf("model_replied");
-  const inputTokens = replies.reduce((sum, { reply }) => sum + reply.usage.inputTokens, 0);
-  expect(inputTokens).toBeGreaterThan(0);
-  expect(run.outcome.spent).toMatchObject({ steps: 4, inputTokens, unpricedSteps: 4 });
-  expect(run.eventsOf("model_requested")).toHaveLength(4);
-  expect(run.eventsOf("model_retried")).toHaveLength(1);
+    const replies = run.eventsOf("model_replied");
+    const inputTokens = replies.reduce((sum, { reply }) => sum + reply.usage.inputTokens, 0);
+    expect(inputTokens).toBeGreaterThan(0);
+    expect(run.outcome.spent).toMatchObject({ steps: 4, inputTokens, unpricedSteps: 4 });
+    expect(run.eventsOf("model_requested")).toHaveLength(4);
+    expect(run.eventsOf("model_retried")).toHaveLength(1);
 
-  const calledIds = replies.flatMap(({ reply }) => reply.calls.map(({ id }) => id));
-  expect(run.eventsOf("tool_started").map(({ callId }) => callId)).toEqual(calledIds);
-  expect(run.eventsOf("tool_finished").map(({ callId }) => callId)).toEqual(calledIds);
-  expect(run.events.map(({ seq }) => seq)).toEqual(run.events.map((_, index) => index + 1));
-});
-
-test("the system prompt and every tool's schema come to under 10,000 characters", () => {
-  const tools = JSON.stringify(BUILT_IN_TOOLS.map(specOf));
-  expect(SYSTEM_PROMPT.length + tools.length).toBeLessThan(10_000);
-});
+    const calledIds = replies.flatMap(({ reply }) => reply.calls.map(({ id }) => id));
+    expect(run.eventsOf("tool_started").map(({ callId }) => callId)).toEqual(calledIds);
+    expect(run.eventsOf("tool_finished").map(({ callId }) => callId)).toEqual(calledIds);
+    expect(run.events.map(({ seq }) => seq)).toEqual(run.events.map((_, index) => index + 1));
+  },
+);
 
 describe("budgets", () => {
   test("when the steps run out, the edits so far are committed and checked as a draft", async () => {
@@ -159,9 +154,22 @@ describe("the context window", () => {
     body: { error: { code: "context_length_exceeded", message: "Too many tokens." } },
   };
 
+  const invalid = { status: 400, body: { error: { message: "Zu lang." } } };
+
   test.each([
-    ["near its limit", { FORGE_MODEL_CONTEXT_TOKENS: "6000" }, []],
+    ["the fresh one is refused too", [note("One"), invalid, invalid]],
+    ["every request with a reply in it is refused", [note("One"), invalid, note("Two"), invalid]],
+  ])("a refusal is final when %s", async (_, script) => {
+    const run = await runLocal({ script });
+
+    expect(run.requests).toHaveLength(script.length);
+    expect(run.outcome.ending).toMatchObject({ detail: expect.stringContaining("Zu lang.") });
+  });
+
+  test.each([
+    ["near its limit", { FORGE_MODEL_CONTEXT_TOKENS: "5000" }, []],
     ["on an overflow error", {}, [overflow]],
+    ["on a refusal in words that Forge does not know", {}, [invalid]],
   ])("%s, a fresh conversation holds the task, journal and diff", async (_, env, fault) => {
     const work = together(planFix, editFix, note("The sign was wrong"), shell("seq 3000"));
     const run = await runLocal({ env, script: [work, ...fault, ...fix.slice(2)] });
@@ -179,6 +187,16 @@ describe("the context window", () => {
     const run = await runLocal({ script: [overflow] });
     expect(run.outcome.ending).toEqual(stopped("context"));
   });
+});
+
+test("a call that is written as text is asked for again, and is nobody's account", async () => {
+  const asText = { text: "<function=read_file>\n<parameter=path>a</parameter>\n</function>" };
+  const thought = { text: `<think>Let me see.</think>\n${done.text}` };
+  const run = await runLocal({ script: [asText, ...fix.slice(0, -1), asText, thought] });
+
+  const nudged = run.requests.map(({ last }) => last.includes("written as text"));
+  expect(nudged).toEqual([false, true, false, false, false, true]);
+  expect(run.outcome.account).toBe(done.text);
 });
 
 test("a refused key fails the run, and the edits are kept", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { untruths } from "../../bench/real-model/audit.js";
-import { queuedStatus, workingStatus } from "../../src/report/status.js";
+import { queuedStatus, workingStatus } from "../../src/app/report/status.js";
 
 const pull = {
   draft: false,

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { checkDatabase } from "../../src/cli/doctor/database.js";
 import { doctor } from "../../src/cli/doctor/doctor.js";
 import { checkNode } from "../../src/cli/doctor/machine.js";
-import { parseRepositoryConfig } from "../../src/config/repository.js";
+import { parseRepositoryConfig } from "../../src/project/config.js";
 import { takeLock } from "../../src/store/embedded/lock.js";
 import { createPostgresDatabase, postgresTest } from "../support/database.js";
 import { runForge } from "../support/forge-process.js";
@@ -208,10 +208,51 @@ test("--repo prints the detected commands as a forge.yml", async () => {
 test.each([
   ["a failing set-up", "setup: [exit 4]", "Set-up", /^fail Set-up failed/],
   ["a misspelt key", "aproval: diff", "forge.yml", /^fail .*line 1: aproval/],
-  ["no checks", "", "Check", /^warn There are none/],
+  ["no checks", "", "Check", /^fail There are no checks/],
 ])("--repo reports %s", async (_, config, name, words) => {
   const repo = tempDir();
   createRepository(repo, { ".github/forge.yml": config });
 
   expect((await examine({ repo, json: true }, {})).said(name)).toMatch(words);
+});
+
+test.each([
+  ["alone", {}, "Check"],
+  ["beside a linter", { "package.json": '{ "scripts": { "lint": "node -e 0" } }' }, "Build files"],
+])("--repo fails on an unknown build file %s, with lines to try", async (_, files, name) => {
+  const repo = tempDir();
+  createRepository(repo, { "mix.exs": "", ...files });
+
+  const { code, report, said } = await examine({ repo, json: true }, {});
+
+  const { output } = report.checks.find(({ status }) => status === "fail");
+  expect(said(name)).toMatch(/^fail .*mix\.exs/);
+  expect(parseRepositoryConfig(output).config.checks).toContain("mix test");
+  expect(code).toBe(1);
+});
+
+test.each([
+  ["pass without a test", "exit 0", /^warn Forge saw no test pass/],
+  ["rewrite the source", "echo 2 > a.js", /^warn .*not verified/],
+])("--repo warns of checks that %s", async (_, check, words) => {
+  const repo = tempDir();
+  createRepository(repo, { ".github/forge.yml": `checks: [${check}]`, "a.js": "1" });
+
+  expect((await examine({ repo, json: true }, {})).said("Proof")).toMatch(words);
+});
+
+test("--repo runs CI's own check with its variables, and lists the step that it leaves", async () => {
+  const repo = tempDir();
+  createRepository(repo, {
+    ".github/forge.yml": "env: { B: two }\nsetup: ['echo $A $B > seen']",
+    ".github/workflows/ci.yml":
+      "on: push\nenv: { A: one }\njobs: { a: { steps: [run: sh check.sh, uses: some/scanner@v1] } }",
+    "check.sh": 'test "$(cat seen) $A $B" = "one two one two"',
+  });
+
+  const { code, report, said } = await examine({ repo, json: true }, {});
+
+  expect(said("Check")).toMatch(/^ok sh check\.sh/);
+  expect(report.checks.find(({ name }) => name === "CI").output).toContain("some/scanner");
+  expect(code).toBe(0);
 });

@@ -3,11 +3,21 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { runEventSchema } from "../../src/core/events.js";
+import { runEventSchema } from "../../src/domain/events.js";
 import { runForge, spawnForge, until } from "../support/forge-process.js";
 import { createRepository, git, writeFiles } from "../support/git.js";
-import { sandboxKind } from "../support/machine.js";
-import { editFix, FIXED, fix, planFix, project, shell, together } from "../support/project.js";
+import { sandboxKind, sandboxTest } from "../support/machine.js";
+import {
+  commit,
+  done,
+  editFix,
+  FIXED,
+  fix,
+  planFix,
+  project,
+  shell,
+  together,
+} from "../support/project.js";
 import { call, startScriptedModel } from "../support/scripted-model.js";
 import { tempDir } from "../support/temp.js";
 
@@ -68,6 +78,16 @@ test("a verified change is left on a branch, and the working tree and its .env a
   expect(trace).not.toContain(KEY);
 });
 
+test("a change that empties a test is not verified, whatever reason the model gives", async () => {
+  const empty = shell("echo 'require(\"assert\");' > test/zero.test.js");
+  const { options } = await setUp([together(planFix, editFix, empty, commit()), done, done]);
+
+  const { code, stdout } = await runForge(["run", "--json", "Mend add"], options);
+
+  expect(JSON.parse(stdout)).toMatchObject({ verified: false, ending: { kind: "changed" } });
+  expect(code).toBe(1);
+});
+
 test("prompts are answered on stdin without a new set-up, and its end stops the run", async () => {
   const blocked = shell("echo '<<<<<<< mine' > src/sub.js");
   const script = [question, planFix, together(editFix, blocked, question)];
@@ -84,6 +104,19 @@ test("prompts are answered on stdin without a new set-up, and its end stops the 
   expect(readFileSync(stdout.match(/on that branch: (.+)/)[1], "utf8")).toContain("+<<<<<<< mine");
   expect(stdout).toMatch(/nobody answered.*Not verified.*Branch: forge\/mend-add/s);
   expect(git(repository, "show", "forge/mend-add:src/add.js")).toBe(FIXED.trimEnd());
+});
+
+sandboxTest("a second run gets what the first one's set-up left in its home", async () => {
+  const setup = "if [ -f ~/kept ]; then echo Found; else touch ~/kept; echo Fetched; fi";
+  const files = project({ "package.json": "{}" }, `setup: [${JSON.stringify(setup)}]`);
+  const { home, options } = await setUp([{ text: "Nothing." }, { text: "Nothing." }], files);
+
+  const outputs = [];
+  for (const trace of ["first.jsonl", "second.jsonl"].map((name) => join(home, name))) {
+    await runForge(["run", "--trace", trace, "Mend add"], options);
+    outputs.push(/"output":"(\w+)/.exec(readFileSync(trace, "utf8"))?.[1]);
+  }
+  expect(outputs).toEqual(["Fetched", "Found"]);
 });
 
 test("Ctrl-C during a command saves the work", async () => {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { parse } from "dotenv";
 import { expect, onTestFinished, test } from "vitest";
 import { setup } from "../../src/cli/setup.js";
+import { parseModelSettings } from "../../src/config/model.js";
 import { parseAppSettings } from "../../src/config/operator.js";
 import { readAppTemplate } from "../../src/github/manifest.js";
 import { browserTest, openPage } from "../support/browser.js";
@@ -128,6 +129,79 @@ browserTest(
   },
 );
 
+browserTest("a slip, and going back, lose nothing on the way to a .env for Claude", async () => {
+  const github = await openGitHub();
+  const refusal = { status: 401, body: { error: { message: "No such key" } } };
+  const { link, model, saved, ended } = await begin({ steps: [refusal, READY] });
+  const { page, problems } = await openPage();
+  const press = (name) => page.getByRole("button", { name }).click();
+  const address = page.getByLabel("Public address", { exact: true });
+  const typed = () =>
+    page
+      .locator("input:checked, input:not([type=radio])")
+      .evaluateAll((all) => all.map((it) => it.value));
+
+  await page.goto(link);
+  await page.getByLabel("Organisation").fill("acme");
+  await page.getByLabel("At a public address").check();
+  await address.fill("https//forge.test");
+  await page.getByText("GitHub Enterprise Server").click();
+  await page.getByLabel("Host").fill(github.url);
+  await press("Continue");
+  expect(await page.getByRole("alert").innerText()).toContain('"https//forge.test" is not a web');
+  await page.goBack();
+  expect(await typed()).toEqual(["acme", "address", "https//forge.test", github.url]);
+
+  // Back from GitHub, and back again from the hand-over.
+  await address.fill("https://forge.test");
+  await press("Continue");
+  await press("Continue to");
+  await page.getByText("Create GitHub App for acme").waitFor();
+  await page.goBack();
+  await page.getByText("https://forge.test/api/github/webhooks").waitFor();
+  await page.goBack();
+  expect(await typed()).toEqual(["acme", "address", "https://forge.test", github.url]);
+
+  for (const name of ["Continue", "Continue to", "Create GitHub App for acme"]) await press(name);
+  await page.getByLabel("Messages API").check();
+  await page.getByLabel("Endpoint").fill(model.url);
+  await page.getByLabel("Model").fill("claude");
+  await page.getByLabel("API key").fill(KEY);
+  await press("Try and save");
+  await page.getByText("No such key").waitFor();
+  await page.goBack();
+  expect(await typed()).toEqual(["messages", model.url, "claude", KEY]);
+
+  await press("Try and save");
+  await page.getByText("claude called a tool").waitFor();
+  await ended;
+
+  expect(model.requests[1]).toMatchObject({ api: "messages", headers: { "x-api-key": KEY } });
+  expect(parseModelSettings(saved())).toMatchObject({
+    api: "messages",
+    name: "claude",
+    apiKey: KEY,
+  });
+  expect(saved()).not.toHaveProperty("OPENAI_API_KEY");
+  expect(parseAppSettings(saved())).toMatchObject({
+    privateKey: github.env.PRIVATE_KEY,
+    publicUrl: "https://forge.test",
+  });
+  expect(problems).toEqual([]);
+});
+
+test("the other API at the same endpoint gets none of the first one's key", async () => {
+  const file = ({ url }) =>
+    `${REGISTERED}FORGE_MODEL_API=messages\nANTHROPIC_BASE_URL=${url}\nANTHROPIC_API_KEY=${KEY}\n`;
+  const { link, model, saved, finish } = await begin({ file });
+
+  expect(await (await fetch(link)).text()).toMatch(/value="messages" required\s+checked/);
+  await finish({ api: "openai" });
+
+  expect(JSON.stringify(model.requests[0].headers)).not.toContain(KEY);
+  expect(parseModelSettings(saved())).toMatchObject({ api: "chat", apiKey: undefined });
+});
+
 test("a server's App is registered from app.yml, and only with the state that was sent", async () => {
   const github = await openGitHub();
   const { link, relay, envFile, saved, finish } = await begin({ env: { WEBHOOK_SECRET: "old" } });
@@ -171,7 +245,7 @@ test("the keys outlast a failure of GitHub, and then one of the disk", async () 
   expect(await (await fetch(back)).text()).toMatch(/did not hand over the keys.*reload/);
 
   mkdirSync(envFile);
-  expect(await (await fetch(back)).text()).toMatch(/Cannot write.*reload/);
+  expect(await (await fetch(back)).text()).toMatch(/\.env: it is a folder.*reload/);
 
   rmdirSync(envFile);
   expect((await fetch(back)).url).toBe(link);

@@ -53,6 +53,7 @@ test("single quotes keep a # and a $", () => {
 
 test.each([
   ["WEBHOOK_SECRET=hunter2#more", '"#" would cut WEBHOOK_SECRET short'],
+  ["WEBHOOK_SECRET=hunter2\uFFFD", "not saved as UTF-8"],
   ["WEBHOOK_SECRET=“hunter2”", "curly quotes"],
   ['WEBHOOK_SECRET="hunter2', "closing quote"],
   ['WEBHOOK_SECRET="hunter2";', "closing quote"],

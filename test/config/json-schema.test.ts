@@ -2,8 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { z } from "zod";
-import { repositoryJsonSchema } from "../../src/config/json-schema.js";
-import { parseRepositoryConfig } from "../../src/config/repository.js";
+import { parseRepositoryConfig, repositoryJsonSchema } from "../../src/project/config.js";
 
 const published = JSON.parse(readFileSync("forge.schema.json", "utf8"));
 

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readMcpSettings } from "../../src/config/mcp.js";
-import { parseRepositoryConfig } from "../../src/config/repository.js";
+import { parseRepositoryConfig } from "../../src/project/config.js";
 import { tempDir } from "../support/temp.js";
 
 function settingsOf(text) {
@@ -33,7 +33,7 @@ test.each(["utf8", "utf16le"])("a file from Windows in %s is read", (encoding) =
 });
 
 test.each([
-  [undefined, /mcp.json cannot be read \(ENOENT\)\.$/],
+  [undefined, /mcp.json: there is no such file\.$/],
   ['{"mcpServers": hunter2', /mcp.json is not JSON\.$/],
   ['{"servers": {}}', /: mcpServers: /],
   ['{"mcpServers": {"a": {}}}', /mcpServers.a.command: give a command, or a url/],

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parseAppSettings, parseWorkSettings } from "../../src/config/operator.js";
-import { UserError } from "../../src/core/errors.js";
+import { UserError } from "../../src/domain/errors.js";
 import { tempDir } from "../support/temp.js";
 
 const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
@@ -64,6 +64,7 @@ describe("App settings", () => {
       logLevel: "info",
       concurrency: 2,
       runsPerPull: 50,
+      verificationsPerAuthor: 10,
       retentionDays: 30,
       diskBudgetGb: 30,
       runDiskGb: 20,

@@ -1,18 +1,23 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { parseRepositoryConfig, repositoryConfigSchema } from "../../src/config/repository.js";
+import { parseRepositoryConfig, repositoryConfigSchema } from "../../src/project/config.js";
+import { decodeText } from "../../src/text/decode.js";
 
 const defaults = {
   label: "forge",
   runtime: {},
-  proof: { minutes: 10, hunks: false },
+  proof: { minutes: 10, hunks: false, independent: false },
   approval: "none",
   protected_paths: [],
   budget: { usd: 5, tokens: 4_000_000, steps: 120, minutes: 45 },
   ci: { repair: "labelled", max_attempts: 3 },
   commits: { signed: false },
   mcp: [],
+  branch_prefix: "forge/",
+  allowed_bots: [],
   resolve_threads: true,
+  show_cost: true,
+  verify: "off",
   enabled: true,
 };
 
@@ -30,7 +35,11 @@ budget: { usd: 2.5, tokens: 1000, steps: 10, minutes: 5 }
 ci: { repair: off, max_attempts: 1 }
 commits: { signed: true }
 mcp: [docs]
+allowed_bots: ["renovate[bot]"]
 resolve_threads: false
+show_cost: false
+verify: all
+branch_prefix: bots/forge-
 enabled: false
 `;
 
@@ -55,14 +64,18 @@ test.each([everyKey, `\uFEFF${everyKey.replaceAll("\n", "\r\n")}`, `---\n${every
       build: [],
       checks: ["npm test"],
       runtime: { node: "22" },
-      proof: { minutes: 3, hunks: true },
+      proof: { minutes: 3, hunks: true, independent: false },
       approval: "plan",
       protected_paths: ["infra/**"],
       budget: { usd: 2.5, tokens: 1000, steps: 10, minutes: 5 },
       ci: { repair: "off", max_attempts: 1 },
       commits: { signed: true },
       mcp: ["docs"],
+      allowed_bots: ["renovate[bot]"],
       resolve_threads: false,
+      show_cost: false,
+      verify: "all",
+      branch_prefix: "bots/forge-",
       enabled: false,
     });
   },
@@ -84,6 +97,7 @@ test.each([
     "checks: npm test\nprotected_paths: infra/**",
     { checks: ["npm test"], protected_paths: ["infra/**"] },
   ],
+  ["reports: out/*.xml", { reports: ["out/*.xml"] }],
   ["checks:\n  - true\n  -\n", { checks: ["true"] }],
   ["runtime: {node: 22}", { runtime: { node: "22" } }],
   ["runtime: {node: 20.10}\nbase: 1.10", { runtime: { node: "20.10" }, base: "1.10" }],
@@ -113,6 +127,7 @@ test.each([
   ["protected_paths:\n  - *.lock", "protected_paths", 2, "quotes"],
   ["checks:\n  - ! grep -r x .", "checks", 2, "quotes"],
   ["checks:\n  - a\n  - echo done: yes", "checks", 3, "quotes"],
+  ["reports: /tmp/junit.xml", "reports", 1, "inside the repository"],
   ["checks: none", "checks", 1, "write []"],
   ["approval: plna", "approval", 1, 'Did you mean "plan"?'],
   ["budget:\n  usd: 1,5", "budget.usd", 2, "2.50"],
@@ -177,4 +192,13 @@ test("an alias bomb is refused", () => {
 
 test("endless nesting is a problem and no crash", () => {
   expect(parseRepositoryConfig(`checks: ${"[".repeat(20_000)}`).ok).toBe(false);
+});
+
+test("a byte that is not UTF-8 is refused in a value, and does no harm in a comment", () => {
+  const read = (text) => parseRepositoryConfig(decodeText(Buffer.from(text, "latin1")));
+
+  expect(read("# caf\xe9\nlabel: bot").config.label).toBe("bot");
+  expect(read("label: bot\nprotected_paths: [caf\xe9/**]").problems).toMatchObject([
+    { line: 2, message: expect.stringContaining("not saved as UTF-8") },
+  ]);
 });

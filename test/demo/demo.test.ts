@@ -28,10 +28,8 @@ test("the demo goes from a label to resolved threads, says what is real, and cle
   expect(output).toContain(hasBubblewrap ? "in a bubblewrap sandbox" : "with no sandbox");
 
   expect(output).toContain("Pull request #2: Make the shares of a bill add up");
-  expect(output).toMatch(/C1 +The shares add up(.*\n){4}.*proven by `odd cents go to the first/);
-  expect(output).toMatch(
-    /C2 +Splitting between nobody(.*\n){4}.*proven by `a bill cannot be split/,
-  );
+  expect(output).toMatch(/C1 +The shares add up.*\n.*proven by `odd cents go to the first/);
+  expect(output).toMatch(/C2 +Splitting between nobody.*\n.*proven by `a bill cannot be split/);
   expect(output).toContain("▸ Checks that Forge ran (folded)");
   expect(output).not.toContain("ERR_ASSERTION");
   expect(output).toContain("-  const share = Math.round(total / people);");
@@ -44,6 +42,9 @@ test("the demo goes from a label to resolved threads, says what is real, and cle
   expect(output).toContain("Forge learnt from this review");
   expect(output).toContain("breaks lesson L1");
   expect(output).toMatch(/\+ .*throw new BillError\("A total must be whole cents/);
+
+  expect(output).toMatch(/no tip leaves the total.*\n.*passes either way/);
+  expect(output).toMatch(/On src\/tip.js, line 5.*This line breaks lesson L1/s);
   expect(leftBehind).toEqual([]);
 }, 300_000);
 

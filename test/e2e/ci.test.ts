@@ -187,6 +187,7 @@ test(
         await repo.label(triaged.number, "forge", "triager");
 
         const withdrawn = await open(repo, "withdrawn");
+        await world.dispatched(repo, withdrawn.number);
         await repo.unlabel(withdrawn.number, "forge");
         await repo.label(withdrawn.number, "forge", "triager");
 
@@ -238,6 +239,7 @@ test(
       matrix: mend,
       [ownPull.title]: [change("CHANGELOG.md", "add() adds.\n", "Add a changelog"), finish],
       stubborn: [...guess(1), ...guess(2), { text: "I cannot tell." }],
+      formatted: [1, 2, 3].flatMap(guess),
       busy: [busy.step, finish, ...mend],
     });
 
@@ -254,7 +256,7 @@ test(
       await repo.reportWorkflow({ sha: pull.head, jobs: legs.map((leg) => ({ ...leg, ...PASS })) });
 
       const text = await status(repo, pull, "**CI is green**");
-      expect(text).toMatch(/"test" passes.*node check.js.*Make add\(\) add.*C1: Reproduced/s);
+      expect(text).toMatch(/"test" passes.*node check.js.*C1: Reproduced/s);
       expect(said(repo, pull.number)).toHaveLength(1);
       expect(repo.log(pull.head)[0].parents).toEqual([before]);
       expect(await world.runs(repo)).toMatchObject([{ kind: "ci", result: "published" }]);
@@ -301,9 +303,28 @@ test(
       expect(statuses(repo, pull.number)).toHaveLength(1);
       expect(briefings("stubborn")[0]).toMatch(/src\/add.js:1: Too slow.*with \[redacted\]/s);
 
+      await repo.push({ branch: pull.head, files: { "tidy.md": "Tidy\n" }, by: "formatter[bot]" });
+      await fail("Too wide");
+      await decided(pull.headSha);
+      expect(await world.runs(repo)).toHaveLength(2);
+
       await repo.push({ branch: pull.head, files: { "mine.md": "A person's push\n" } });
       expect(await repairedAfter("Too large", 3)).toContain("attempt 1");
       expect(said(repo, pull.number).join()).not.toContain(TOKEN);
+    }
+
+    async function formatterWithAnAccount() {
+      const repo = await world.repository({ files: project({}, "ci: { max_attempts: 1 }") });
+      const pull = await open(repo, "formatted");
+
+      for (const round of [1, 2, 3, 4]) {
+        const sha = await repo.push({ branch: pull.head, files: { "tidy.md": `${round}\n` } });
+        await red(repo, sha, job(failing(`round ${round}`)));
+        await decided(sha);
+        if (round < 4) await world.run(repo, round);
+      }
+      expect(await notice(repo, pull)).toContain("repairs here that nobody asked for");
+      expect(await world.runs(repo)).toHaveLength(3);
     }
 
     async function askedDuringAnotherRun() {
@@ -326,6 +347,7 @@ test(
       twelveLegs(),
       forgesOwn(),
       stubborn(),
+      formatterWithAnAccount(),
     ]);
     expect(await world.runs(repo)).toHaveLength(2);
   },

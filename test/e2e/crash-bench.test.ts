@@ -38,7 +38,13 @@ describe("the audit", () => {
   test("passes a sound run, and names each duplicate that is planted on it", async () => {
     const { repo, issue, pull } = await world.withPull();
     const runs = await world.runs(repo);
-    expect(audit({ job, repo }, runs)).toEqual({ missing: [], duplicates: [] });
+    expect(audit({ job, repo }, runs)).toEqual({ missing: [], duplicates: [], against: [] });
+
+    const stopped = { ...job, word: { act: "stops", during: { request: "push", nth: 1 } } };
+    expect(audit({ job: stopped, repo }, runs, ["pull request"])).toMatchObject({
+      against: ["pull request"],
+      missing: ["a comment on the stop", "a stopped run"],
+    });
 
     world.github.deliverTo(null);
     await repo.comment(issue.number, statuses(repo, issue.number)[0].body, BOT);

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { runEventSchema } from "../../src/core/events.js";
+import { runEventSchema } from "../../src/domain/events.js";
 import { runForge, spawnForge, until } from "../support/forge-process.js";
 import { commitFiles, createRepository, git, writeFiles } from "../support/git.js";
 import { sandboxKind, sandboxTest } from "../support/machine.js";
@@ -110,6 +110,17 @@ test("a right fix is solved, with its trace and diff kept and the repository unt
 
   expect(state()).toEqual(before);
   expect(readdirSync(join(home, "data"))).toEqual([]);
+});
+
+sandboxTest("the agent's set-up starts from what the judge's fetched", async () => {
+  const setup = "if [ -f ~/kept ]; then echo Found; else touch ~/kept; echo Fetched; fi";
+  const files = project({ "package.json": "{}" }, `setup: [${JSON.stringify(setup)}]`);
+  const { read, evaluate } = await setUp([giveUp], files);
+
+  const { code, stdout, stderr } = await evaluate(["--json"]);
+
+  expect(code, stderr).toBe(0);
+  expect(read(JSON.parse(stdout).tasks[0].files.trace)).toContain('"output":"Found');
 });
 
 test("a wrong fix that Forge calls proven is counted, and compared with a right one", async () => {

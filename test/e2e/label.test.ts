@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { openPart } from "../app/report/outcomes.js";
 import { BOT } from "../support/github/index.js";
 import {
   commit,
@@ -40,10 +41,10 @@ test("a labelled issue becomes one verified pull request, with one status commen
 
   expect(pull.body).toContain(`Closes #${issue.number}`);
   expect(pull.body).toContain("**Verified.** Forge ran 1 command");
-  expect(pull.body).toContain(
-    "| C1 | add(2, 2) is 4 | `node check.js` | 1 failed | 2 passed | **proven** by `add.test.js` |",
-  );
-  expect(pull.body).toContain("| C2 | Zero still works | none | not run | not run | not checked |");
+  expect(pull.body).toContain("| C1 | add(2, 2) is 4 | **proven** by `add.test.js` |");
+  expect(pull.body).toContain("| C1 | `node check.js` | 1 failed | 2 passed | proven |");
+  expect(pull.body).toContain("| C2 | Zero still works | not checked |");
+  expect(openPart(pull.body).length).toBeLessThanOrEqual(1200);
   expect(pull.body).toMatch(/\| `node check.js` \| passed \|/);
   expect(pull.body).toMatch(/Cost: \$0\.\d+, [\d,]+ tokens, 5 steps/);
 
@@ -51,6 +52,7 @@ test("a labelled issue becomes one verified pull request, with one status commen
   expect(said(repo, issue.number)).toHaveLength(1);
   expect(JSON.stringify(status.edits)).toMatch(/Queued.*Make add\(\) add\./s);
   expect(status.body).toContain(`Opened #${pull.number}`);
+  expect(status.body.length).toBeLessThanOrEqual(600);
 
   const [first] = world.model.requests;
   expect(first.system).toContain("Always use arrow functions.");
@@ -244,6 +246,16 @@ test("a model that only says done gets an explanation that mentions the requeste
   ]);
 });
 
+test("a question is answered in Markdown, with no criteria, and show_cost: false hides the cost", async () => {
+  const repo = await world.repository({ files: project({}, "show_cost: false") });
+  const text = "It subtracts:\n\n```js\nexports.add = (a, b) => a - b;\n```";
+  const issue = await world.label(repo, [{ text }], { title: "What does add() do?" });
+  await world.run(repo);
+
+  expect(notices(repo, issue.number)).toEqual([expect.stringContaining(`\n\n${text}\n\n`)]);
+  expect(said(repo, issue.number).join()).not.toMatch(/no change|criteri|cost|\$/i);
+});
+
 test("when the budget ends, the work so far becomes a draft that says so", async () => {
   const repo = await world.repository({ files: project({}, "budget: { steps: 2 }") });
   const issue = await world.label(repo, [planFix, editFix]);
@@ -256,6 +268,15 @@ test("when the budget ends, the work so far becomes a draft that says so", async
   expect(pull.body).not.toContain("Closes");
   expect(repo.readFile(pull.head, "src/add.js").toString()).toBe(FIXED);
   expect(notices(repo, issue.number)[0]).toMatch(/^@maintainer .*draft #/);
+});
+
+test("a project with no checks gets a draft that says so", async () => {
+  const repo = await world.repository({ files: project({ ".github/forge.yml": "checks: []" }) });
+  const issue = await world.label(repo, fix);
+
+  expect(await world.run(repo)).toMatchObject({ result: "draft" });
+  expect(repo.pulls[0].draft).toBe(true);
+  expect(notices(repo, issue.number)[0]).toContain("this project has no checks");
 });
 
 test("checks that keep failing give a draft, or a plain pull request where drafts do not exist", async () => {
@@ -328,7 +349,7 @@ test("the pull request follows the template, the commit convention and changeset
   expect(world.model.requests[3].last).toMatch(/Verdict: blocked.*conventional.*changeset/s);
   expect(pull.title).toBe("fix: mend add");
   expect(pull.body).toMatch(
-    /^## Description.*Closes #1.*## How was it tested\?.*node check.js.*- \[ \] I read the guide$/s,
+    /^## Description\n<!-- Say why -->.*Closes #1.*## How was it tested\?.*node check.js.*- \[ \] I read the guide$/s,
   );
   expect(pull.body).not.toContain("(issue)");
 });

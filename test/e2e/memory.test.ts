@@ -13,7 +13,7 @@ import {
   write,
 } from "../support/project.js";
 import { call } from "../support/scripted-model.js";
-import { notices, until, useWorld } from "../support/world.js";
+import { said, until, useWorld } from "../support/world.js";
 import { answer, finish, personsPull, RENAMED, remark, rename } from "./revision.js";
 
 const world = useWorld();
@@ -43,7 +43,7 @@ const logged = (repo, text) =>
     world.forge.output.some((row) => row.includes(`"${repo.fullName}"`) && row.includes(text)),
   );
 const notice = (repo, number, text) =>
-  until(text, () => notices(repo, number).find((body) => body.includes(text)));
+  until(text, () => said(repo, number).find((body) => body.includes(text)));
 const forge = (...args) =>
   runForge(["memory", ...args], { cwd: world.dir, env: { FORGE_DATA_DIR: world.dataDir } });
 
@@ -67,6 +67,7 @@ test("a reviewed mistake is learnt, survives a restart, and stops its repeat in 
 
   expect(learnt).toContain("**L1** Operands get whole words as names.");
   expect(learnt).toContain("`/forge forget`");
+  expect(said(repo, number)).toEqual([expect.stringMatching(/Pushed .*Forge learnt/s)]);
   expect(calls).toHaveLength(1);
   expect(calls[0].last).toContain(`Before:\n${FIXED}After:\n${RENAMED}`);
   expect(JSON.stringify(calls[0].body)).not.toMatch(/coins|Renamed them/);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { BOT } from "../support/github/index.js";
 import { BUGGY, FIXED, together } from "../support/project.js";
-import { notices, pause, statuses, useWorld } from "../support/world.js";
+import { pause, said, statuses, useWorld } from "../support/world.js";
 import {
   answer,
   change,
@@ -31,7 +31,7 @@ async function reviseWhile(meanwhile, ...later) {
 
   const run = await world.run(repo);
   expect(repo.pushes.filter(({ by, forced }) => by === BOT && forced)).toEqual([]);
-  return { repo, pull, run, theirs, thread: threads[0], notice: notices(repo, number)[0] };
+  return { repo, pull, run, theirs, thread: threads[0], notice: said(repo, number)[0] };
 }
 
 const pushing =
@@ -120,7 +120,7 @@ test("a conflict with the base is merged in, resolved and verified", async () =>
   });
 
   world.script(change("src/add.js", RENAMED, "Merge main"), finish);
-  const notice = await world.ask(repo, number, "/forge revise");
+  await repo.comment(number, "/forge revise");
   await world.run(repo);
 
   expect(world.model.requests[0].messages[0].text).toMatch(/conflicts.*\n- src\/add.js/);
@@ -129,8 +129,9 @@ test("a conflict with the base is merged in, resolved and verified", async () =>
     base,
   ]);
   expect(repo.readFile(pull.head, "src/add.js").toString()).toBe(RENAMED);
-  expect(notice).toContain("Merged `main` in and resolved the conflicts.");
-  expect(statuses(repo, number)[0].body).toContain("**Verified.**");
+  expect(statuses(repo, number)[0].body).toMatch(
+    /Merged `main` in and resolved the conflicts.*\*\*Verified\.\*\*/s,
+  );
 });
 
 test("work that fails its checks goes to a branch of its own, and nothing is said in threads", async () => {
@@ -147,6 +148,6 @@ test("work that fails its checks goes to a branch of its own, and nothing is sai
 
   expect(repo.head(pull.head)).toBe(before);
   expect(repo.log(aside)[0].parents).toEqual([before]);
-  expect(notices(repo, number)).toEqual([expect.stringContaining(aside)]);
+  expect(said(repo, number)).toEqual([expect.stringContaining(aside)]);
   expect(threads[0].comments).toHaveLength(1);
 });

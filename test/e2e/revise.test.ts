@@ -36,7 +36,6 @@ test("a review of Forge's pull request gets a commit, and its answers once the p
   await repo.editPull(number, { body: edited.replaceAll("\n", "\r\n") });
 
   const { threads } = await repo.review(number, {
-    state: "changes_requested",
     body: "The names are too short.",
     comments: [
       remark(`\`\`\`suggestion\n${RENAMED}\`\`\``),
@@ -88,8 +87,8 @@ test("a review of Forge's pull request gets a commit, and its answers once the p
     [],
     [],
   ]);
-  expect(notices(repo, number)).toEqual([
-    expect.stringMatching(/^@reviewer Pushed .*> rename a and b.*> The names are too short/s),
+  expect(said(repo, number)).toEqual([
+    expect.stringMatching(/@reviewer Pushed .*> rename a and b.*> The names are too short/s),
   ]);
 
   expect(briefing()).toContain(`\`\`\`suggestion\n> ${RENAMED}`);
@@ -105,7 +104,8 @@ test("a review of Forge's pull request gets a commit, and its answers once the p
   expect(pull.body).toContain(`fresh checkout of ${sha}`);
   expect(pull.body).not.toContain(`fresh checkout of ${before.slice(0, 7)}`);
   expect(pull.body).toContain("2 files changed");
-  expect(pull.body).toMatch(/F3: Use BigInt.* not checked; the model declined it/);
+  expect(pull.body).toContain("1 of 1 criterion proven.");
+  expect(pull.body).not.toContain("Use BigInt");
   expect(pull.body).not.toContain("no test did");
   expect(pull.body).toContain("Requested by @maintainer");
 
@@ -113,7 +113,7 @@ test("a review of Forge's pull request gets a commit, and its answers once the p
   world.script(together(answer("F1", "declined"), answer("F2", "question")), finish);
   await repo.comment(number, "/forge revise");
   expect(await world.run(repo, 3)).toMatchObject({ result: "unchanged" });
-  expect(briefing()).not.toContain("requests changes");
+  expect(briefing()).not.toContain("writes:\nThe names are too short");
   expect(repo.head(pull.head)).toBe(head.sha);
 });
 
@@ -157,9 +157,9 @@ test("a writer's command adopts an outsider's outdated thread, which stays open 
   expect(thread).toMatchObject({ outdated: true, resolved: false });
   expect(replies(thread)).toEqual([expect.stringContaining("Addressed in")]);
 
-  const plain = await world.ask(repo, number, "/forge revise");
-  expect(plain).toMatch(/^@maintainer There is nothing to revise/);
+  await repo.comment(number, "/forge revise");
   expect(await world.run(repo, 2)).toMatchObject({ result: "unchanged" });
+  expect(statuses(repo, number)[1].body).toMatch(/^@maintainer There is nothing to revise/);
   expect(said(repo, number).join()).not.toMatch(/retry|Failed/);
 });
 
@@ -174,7 +174,7 @@ test("the gate refuses an unanswered item and a false 'addressed', and a questio
 
   expect(world.model.requests[1].last).toContain("F1 unanswered");
   expect(world.model.requests[3].last).toContain("no change is committed");
-  expect(notices(repo, number)[0]).toMatch(
+  expect(statuses(repo, number)[0].body).toMatch(
     /made no change.*> Does it handle floats\?\n\nIt does\./s,
   );
   expect(repo.head(pull.head)).toBe(before);
@@ -228,7 +228,7 @@ test("a draft that a person completed is verified as it stands, and not while it
   expect(pull.draft).toBe(false);
   expect(pull.body).toContain(`Closes #${issue.number}`);
   expect(pull.body).not.toMatch(/This is a draft|Refs #|out of date/i);
-  expect(notices(repo, pull.number).at(-1)).toContain("needed no new commit");
+  expect(statuses(repo, pull.number).at(-1).body).toContain("needed no new commit");
 });
 
 test("a finished draft that only ran out of budget becomes ready, and its check run says so", async () => {
@@ -238,7 +238,7 @@ test("a finished draft that only ran out of budget becomes ready, and its check 
     together(write("src/add.js", FIXED), write("test/add.test.js", NEW_TEST)),
   ];
   const { repo, pull } = await world.withPull({ files }, whole);
-  expect(repo.checkRuns.map(({ conclusion }) => conclusion)).toEqual(["neutral"]);
+  expect(repo.checkRuns.map(({ conclusion }) => conclusion)).toEqual(["action_required"]);
 
   world.script(answer("F1"), finish);
   await repo.comment(pull.number, "/forge revise");

@@ -18,7 +18,7 @@ test("signed commits are named by their published ids, also when an attempt ends
 
   // The rate limit ends the attempt after the ref has moved, and before the push is logged.
   const limit = { status: 429, headers: { "retry-after": "0" }, times: 4 };
-  world.github.fail({ method: "PATCH", path: /\/git\/refs\//, afterEffect: true, ...limit });
+  world.github.fail({ body: /updateRefs/, afterEffect: true, ...limit });
   world.script(renameAndAnswer, finish);
   const { threads } = await repo.review(pull.number, {
     body: "/forge revise",

@@ -1,11 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { completionGate } from "../../src/run/gate.js";
-import { createSandbox } from "../../src/sandbox/create.js";
-import { measure } from "../../src/verify/command.js";
-import { freshCheckout } from "../../src/verify/environment/checkouts.js";
-import { inSwappedCheckout } from "../../src/verify/proof/test-swap.js";
+import { localTask } from "../../src/app/intake/issue.js";
+import { createRecorder } from "../../src/domain/recorder.js";
+import { completionGate } from "../../src/engine/phases/gate.js";
+import { startAt, startRun } from "../../src/engine/session/start.js";
+import { freshCheckout } from "../../src/project/checkouts.js";
+import { measure } from "../../src/project/command.js";
+import { createSandbox } from "../../src/project/machine.js";
+import { inSwappedCheckout } from "../../src/proof/test-swap.js";
+import { createFileLog } from "../../src/store/log/file-log.js";
 import { openCache } from "../../src/workspace/cache.js";
 import { startServer } from "../sandbox/fixtures.js";
 import { writeFiles } from "../support/git.js";
@@ -52,7 +56,14 @@ sandboxTest(
     });
 
     const { history } = run.workspace;
-    const { state } = run.recorder;
+    const log = createFileLog();
+    const state = await startRun(
+      log,
+      history,
+      localTask("Fix"),
+      await startAt(history, run.commit),
+    );
+    const recorder = createRecorder(log, state);
 
     // With the old lockfile, nothing passes, and the gate hands over the new one.
     expect(await measure(run, await freshCheckout(run, commit), "true")).toMatchObject({
@@ -60,7 +71,7 @@ sandboxTest(
       output: expect.stringContaining("do not match package-lock.json"),
     });
     state.commits.push({ sha: commit, tree });
-    await completionGate({ ...run, checkout, startFiles: [] });
+    await completionGate({ ...run, recorder, checkout, startFiles: [], plannedPaths: () => [] });
     expect(state.refusals).toEqual(["checks"]);
     expect(await statuses(history, tree, state.tree)).toEqual({ "package-lock.json": "modified" });
 
@@ -71,7 +82,11 @@ sandboxTest(
 
     expect([
       await built(checkout),
-      await inSwappedCheckout({ verifier: run, commit: locked }, swap, built),
+      await inSwappedCheckout(
+        { verifier: run, commit: locked, parent: state.start.commit },
+        swap,
+        built,
+      ),
     ]).toEqual(Array(2).fill("proxy= source=../../main.js"));
 
     const [{ donor }] = run.project.supplies.values();

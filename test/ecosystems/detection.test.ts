@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { parseRepositoryConfig } from "../../src/config/repository.js";
-import { chooseToolchains } from "../../src/verify/environment/toolchains.js";
-import { updateFor } from "../../src/verify/environment/updates.js";
-import { findProject } from "../../src/verify/project.js";
+import { parseRepositoryConfig } from "../../src/project/config.js";
+import { ecosystemOf } from "../../src/project/manifests.js";
+import { findProject } from "../../src/project/project.js";
+import { chooseToolchains } from "../../src/project/toolchains.js";
 
 const history = {
   listFiles: async (tree) => Object.keys(tree).map((path) => ({ path })),
@@ -66,6 +66,16 @@ test.each([
     { checks: ["npm run check:js", "npm run check:ts"] },
   ],
   [
+    "Ruff on the folder that CI lints",
+    {
+      "pyproject.toml": "[tool.ruff]",
+      "pkg/a.py": "",
+      ".github/workflows/ci.yml":
+        "on: push\njobs:\n  a:\n    steps:\n      - run: ruff check pkg/\n",
+    },
+    { checks: ["python3 -m ruff check --no-fix --no-cache pkg/"] },
+  ],
+  [
     "uv with its test group, and configured linters",
     {
       "pyproject.toml": '[dependency-groups]\ntests = ["pytest"]\ndocs = []\n[tool.ruff]',
@@ -84,7 +94,7 @@ test.each([
       "requirements-dev.txt": "",
       "a.py": "",
     },
-    { setup: [like("-m venv"), like("-e '.[test]' -r requirements-dev.txt")], checks: [] },
+    { setup: [like("-m venv"), like("-r requirements-dev.txt"), like("-e '.[test]'")], checks: [] },
   ],
   [
     "Poetry",
@@ -153,6 +163,11 @@ test.each([
     { "api/pyproject.toml": "addopts = '--cov=a' # pytest", "api/test_a.py": "" },
     ["api/test_a.py", "api/conftest.py"],
     "cd api && python3 -m pytest -rA --show-capture=no --no-cov test_a.py",
+  ],
+  [
+    { "setup.py": "", "tox.ini": "[testenv]\ncommands = pytest --cov=a", "test_a.py": "" },
+    ["test_a.py"],
+    "python3 -m pytest -rA --show-capture=no test_a.py",
   ],
   [{ "go.mod": "" }, ["a/b_test.go", "a/c_test.go"], "go test -v -count=1 ./a"],
   [{ "Cargo.toml": "", "src/lib.rs": "" }, ["src/a/mod.rs"], "cargo test --no-fail-fast --lib a::"],
@@ -260,6 +275,19 @@ test.each([
   ["maven", "pom.xml", "", "<project/>", { kind: "refused", stale: false }],
 ])("%s follows a change to %s from %j to %j", (installer, path, before, after, update) => {
   expect(
-    updateFor({ installer, dir: "." }, [{ path, before, after }], { paths: [] }),
+    ecosystemOf(path).dependencies.update({ installer, dir: "." }, [{ path, before, after }], {
+      paths: [],
+    }),
   ).toMatchObject(update);
+});
+
+test("a project among the tests, which set-up does not install, gives no check", async () => {
+  const { checks, stepsNotRun } = await detect({
+    "package.json": json({ test: "vitest", "test:edge": "cd test/edge && npm run lint" }),
+    "test/edge/package.json": json({ lint: "eslint ." }),
+    ...workflow("npm run test:edge"),
+  });
+
+  expect(checks).toEqual(["npm test -- --reporter=verbose"]);
+  expect(stepsNotRun).toMatchObject([{ reason: "network" }]);
 });

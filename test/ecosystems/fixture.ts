@@ -1,12 +1,8 @@
 import { join } from "node:path";
-import { parseRepositoryConfig } from "../../src/config/repository.js";
-import { createRecorder } from "../../src/core/recorder.js";
-import { localTask } from "../../src/intake/issue.js";
-import { startAt, startRun } from "../../src/run/start.js";
-import { createSandbox } from "../../src/sandbox/create.js";
-import { createFileLog } from "../../src/store/file-log.js";
-import { setUp } from "../../src/verify/environment/set-up.js";
-import { findProject } from "../../src/verify/project.js";
+import { parseRepositoryConfig } from "../../src/project/config.js";
+import { createSandbox } from "../../src/project/machine.js";
+import { findProject } from "../../src/project/project.js";
+import { setUp } from "../../src/project/set-up.js";
 import { createWorkspaces } from "../../src/workspace/open.js";
 import { createRepository } from "../support/git.js";
 import { sandboxKind } from "../support/machine.js";
@@ -28,20 +24,20 @@ export function repositoryOf(files, sandbox = plainSandbox) {
     const workspace = await workspaces.open({ repositoryKey, runId: `run-${++runs}`, identity });
     const { history } = workspace;
     const commit = await workspace.fetch({ url: origin }, "HEAD");
-    const rulesCommit = trusted ? commit : await history.commit(commit, [], "Default branch");
-
-    const log = createFileLog();
-    const start = await startAt(history, commit, rulesCommit);
-    const recorder = createRecorder(log, await startRun(log, history, localTask("Fix"), start));
     const { config } = parseRepositoryConfig(files[".github/forge.yml"]);
     const project = await findProject(history, commit, config);
 
     const { signal } = new AbortController();
-    const context = { workspace, recorder, config, project, signal, redact: (text) => text };
-    const result = await setUp(context);
-    const finished = (await log.read()).find(({ type }) => type === "setup_finished");
+    const context = { workspace, config, project, signal, redact: (text) => text };
+    let ran: string[] | undefined;
+    const result = await setUp(context, commit, {
+      trusted,
+      async onFinish(commands) {
+        ran = commands.map((it) => it.command);
+      },
+    });
 
-    return { ...context, ...result, commit, ran: finished?.commands.map((it) => it.command) };
+    return { ...context, ...result, commit, ran };
   }
   return { origin, begin };
 }

@@ -3,10 +3,10 @@ import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { expect } from "vitest";
-import { createSandbox } from "../../src/sandbox/create.js";
-import { discoverRegistries } from "../../src/sandbox/registries.js";
-import { measure } from "../../src/verify/command.js";
-import { freshCheckout } from "../../src/verify/environment/checkouts.js";
+import { discoverRegistries } from "../../src/ecosystems/registries.js";
+import { freshCheckout } from "../../src/project/checkouts.js";
+import { measure, observe } from "../../src/project/command.js";
+import { createSandbox } from "../../src/project/machine.js";
 import { startServer } from "../sandbox/fixtures.js";
 import { writeFiles } from "../support/git.js";
 import { sandboxKind, testNeeding } from "../support/machine.js";
@@ -108,7 +108,10 @@ async function redThenGreen({ files, source, test }, sandbox) {
   const before = await measure(run, await freshCheckout(run, run.commit), focused);
   expect(before.failingTests, before.output).toEqual([expect.stringContaining("adds")]);
 
-  const after = await measure(run, await freshCheckout(run, fix.commit), check);
+  const { record: after, ledger } = await observe(run, await freshCheckout(run, fix.commit), check);
+  expect(ledger.entries).toMatchObject([
+    { name: expect.stringContaining("adds"), result: "passed" },
+  ]);
   expect(after, after.output).toMatchObject({ status: "passed", totals: { passed: 1 } });
 }
 
@@ -138,7 +141,7 @@ async function homeWithMavenMirror() {
     response.writeHead(bytes ? 200 : 404).end(bytes);
   });
   writeFiles(home, {
-    ".m2/settings.xml": `<mirror><mirrorOf>central</mirrorOf><url>${url}</url></mirror>`,
+    ".m2/settings.xml": `<settings><mirrors><mirror><mirrorOf>central</mirrorOf><url>${url}</url></mirror></mirrors></settings>`,
   });
   return home;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { setsAStandard, shortfall } from "../../src/eval/shortfall.js";
-import { observe } from "../../src/verify/command.js";
+import { observe } from "../../src/project/command.js";
 
 /** What Forge makes of a command that printed this. */
 function ran(output, exitCode = 0, ending = "exited") {

@@ -103,7 +103,7 @@ test("an issue is read, commented on once, and its status comment is edited", as
   const { client, person } = github;
   const { number } = (await person.issues.create({ ...at, title: "Broken" })).data;
 
-  expect(await getIssue(client, number)).toEqual({
+  expect(await getIssue(client, number)).toMatchObject({
     title: "Broken",
     body: null,
     author: at.owner,

@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { pino } from "pino";
-import { createRedactor } from "../../src/core/redact.js";
 import { createGitHubApp } from "../../src/github/app.js";
+import { createRedactor } from "../../src/text/redact.js";
 
 export const APP_ID = 12345;
 export const WEBHOOK_SECRET = "webhook-secret-for-loopback";

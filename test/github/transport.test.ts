@@ -42,6 +42,10 @@ function openClient({ tokens }) {
     api()
       .post("/app/installations/7/access_tokens", { repository_ids: [5] })
       .reply(201, { token: `token-${count}`, expires_at });
+    api()
+      .matchHeader("authorization", `token token-${count}`)
+      .get("/repos/acme/widgets")
+      .reply(200, {});
   }
   api().get("/app").reply(200, { slug: "forge" });
   api().get("/users/forge%5Bbot%5D").reply(200, { id: 9 });

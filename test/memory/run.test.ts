@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { localTask } from "../../src/intake/issue.js";
+import { localTask } from "../../src/app/intake/issue.js";
 import { listedMemory } from "../../src/memory/listed.js";
 import { runLocal } from "../support/local-run.js";
 import { createMapper } from "../support/mapper.js";

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "drizzle-orm";
 import { expect } from "vitest";
-import { splitWords } from "../../src/core/lesson.js";
+import { GRACE_DAYS, noteInstallation } from "../../src/app/memory/installations.js";
+import { exportMemory, importMemory, listMemory } from "../../src/app/memory/operate.js";
+import { splitWords } from "../../src/domain/lesson.js";
 import { rankCovering, rankForTask } from "../../src/memory/rank.js";
-import { feedbackOnPull, recordFeedback } from "../../src/store/feedback.js";
-import { addLesson, countUses, listLessons, retireIdle } from "../../src/store/lessons.js";
-import { deleteUninstalled, touchMemory } from "../../src/store/lessons-repositories.js";
-import { storedMemory } from "../../src/store/lessons-search.js";
-import { GRACE_DAYS, noteInstallation } from "../../src/workflows/memory/installations.js";
-import { exportMemory, importMemory, listMemory } from "../../src/workflows/memory/operate.js";
+import { feedbackOnPull, recordFeedback } from "../../src/store/queries/feedback.js";
+import { addLesson, countUses, listLessons, retireIdle } from "../../src/store/queries/lessons.js";
+import { deleteUninstalled, touchMemory } from "../../src/store/queries/lessons-repositories.js";
+import { storedMemory } from "../../src/store/queries/lessons-search.js";
 import { bothDatabases, newRun } from "../store/stores.js";
 
 const testOnBoth = bothDatabases();

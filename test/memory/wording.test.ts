@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { splitWords } from "../../src/core/lesson.js";
-import { createRedactor } from "../../src/core/redact.js";
+import { lessonLine } from "../../src/app/report/lessons.js";
+import { splitWords } from "../../src/domain/lesson.js";
 import { draftLesson, parseRemember } from "../../src/memory/draft.js";
-import { readVerdict } from "../../src/memory/learn.js";
+import { learningRequest, readVerdicts } from "../../src/memory/learn.js";
 import { lessonsAsMarkdown, parseLessons } from "../../src/memory/markdown.js";
 import { describeLesson, withinBudget } from "../../src/memory/recall.js";
-import { lessonLine } from "../../src/report/lessons.js";
+import { createRedactor } from "../../src/text/redact.js";
 
 const SECRET = "a-secret-of-the-operator";
 const { redact } = createRedactor([SECRET]);
@@ -79,6 +79,39 @@ describe("the Markdown file", () => {
     expect(parse(text)).toMatchObject([{ text: "Be brief.", paths: ["a", "b"] }]);
   });
 
+  test.each([
+    "- Be\nbrief.",
+    "\u001b[1m- Be brief.\u001b[0m",
+    "- Be\n  brief. <!-- why? -->",
+    "<!--\n- Old.\n-->\n- Be brief.\n<!-- - Older. -->",
+    "- Be brief.\n  <!--\n  - Paths: a\n  -->\n- <!-- Old. -->",
+    "- Be brief. <!--\n- Old.\n-->",
+    "- Be brief.\n## More\n\nProse.",
+  ])("has one whole lesson in %j", (text) => {
+    expect(parse(text)).toMatchObject([{ text: "Be brief.", paths: [] }]);
+  });
+
+  test("keeps a lesson that speaks of a comment", () => {
+    const spoken = { ...lesson, text: "Keep <!-- toc --> and `<!--` as they are." };
+    expect(parse(lessonsAsMarkdown("Lessons", [spoken]))).toEqual([spoken]);
+  });
+
+  test.each(["  ", ""])("reads fields with no dash, after %j", (margin) => {
+    const fields = ["Paths: a,", "  b", "Forbid: `^var `", "Before: `var a`"];
+    expect(parse(["- No var.", ...fields].join(`\n${margin}`))).toMatchObject([
+      { text: "No var.", paths: ["a", "b"], forbid: { pattern: "^var " } },
+    ]);
+  });
+
+  test.each([
+    ["- A.\n<!--\n- B.", "line 2: This comment is never closed"],
+    ["- A.\n- Forbid: `var`", "line 2: Indent this line"],
+    ["- A.\n  - Forbid: `var\n    x`", "line 3: This is no field"],
+    ["- A.\n  Forbid: `var`", "must match Before"],
+  ])("names the slip in %j", (text, message) => {
+    expect(() => parse(text)).toThrow(message);
+  });
+
   test("is refused when it has text and no list, but may be empty", () => {
     expect(() => parse("Be brief.")).toThrow("lessons.md has no lessons");
     expect(parse(lessonsAsMarkdown("Lessons", []))).toEqual([]);
@@ -101,7 +134,24 @@ describe("the learning call's answer", () => {
   const code = [{ path: "a.js", objected: ["var a;"], replacement: ["let a;"] }];
   const occasion = { words: "No var.", author: "maintainer", code, nearest: [lesson] };
   const read = (answer) =>
-    readVerdict(`\`\`\`json\n${JSON.stringify(answer)}\n\`\`\``, occasion, redact);
+    readVerdicts(`\`\`\`json\n${JSON.stringify(answer)}\n\`\`\``, [occasion], redact)[0];
+
+  test("judges a batch of long remarks in one small request, each under its author", () => {
+    const batch = Array.from({ length: 20 }, (_, at) => ({
+      ...occasion,
+      words: "word ".repeat(2000),
+      author: `writer${at + 1}`,
+    }));
+    const answer = JSON.stringify({ remarks: [{ remark: 2, verdict: "new", text: "No var." }] });
+
+    expect(learningRequest(batch).messages[0].text.length).toBeLessThan(25_000);
+    expect(readVerdicts(answer, batch, redact).slice(0, 3)).toMatchObject([
+      { verdict: "none" },
+      { verdict: "new", draft: { author: "writer2" } },
+      { verdict: "none" },
+    ]);
+    expect(readVerdicts("Sure!", batch, redact)).toEqual(batch.map(() => undefined));
+  });
 
   test("keeps a lesson whose pattern has no evidence, without the pattern", () => {
     expect(read({ verdict: "new", text: "No var.", forbid: "^var " }).draft.forbid).toBeDefined();

@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import type { Environment } from "../../src/config/environment.js";
 import { type ModelSettings, parseModelSettings } from "../../src/config/model.js";
-import type { Message, ModelRequest } from "../../src/core/model.js";
+import type { Message, ModelRequest } from "../../src/domain/model.js";
 import { createModel } from "../../src/model/client.js";
 import { type Script, startScriptedModel } from "../support/scripted-model.js";
 
@@ -18,15 +18,16 @@ export async function converse(script: Script, env: Environment = {}) {
   const server = await startScriptedModel(script);
   onTestFinished(() => server.close());
 
-  const settings: ModelSettings = {
-    ...parseModelSettings({
-      FORGE_MODEL: "scripted",
-      OPENAI_API_KEY: KEY,
-      OPENAI_BASE_URL: server.url,
-      ...env,
-    }),
-    baseUrl: server.url,
-  };
+  const parsed = parseModelSettings({
+    FORGE_MODEL: "scripted",
+    OPENAI_API_KEY: KEY,
+    OPENAI_BASE_URL: server.url,
+    ANTHROPIC_API_KEY: KEY,
+    ANTHROPIC_BASE_URL: server.url,
+    ...env,
+  });
+  const baseUrl = parsed.api === "messages" ? new URL(server.url).origin : server.url;
+  const settings: ModelSettings = { ...parsed, baseUrl };
   const model = createModel(settings, [1, 1, 1, 1, 1]);
   const messages: Message[] = [{ role: "user", text: "Fix the bug." }];
 
@@ -60,7 +61,7 @@ export async function converse(script: Script, env: Environment = {}) {
   const body = (index = -1) => server.requests.at(index)?.body ?? {};
   const history = (index = -1) => (body(index).messages ?? body(index).input) as object[];
 
-  return { server, settings, model, turn, failure, body, history };
+  return { server, settings, model, messages, turn, failure, body, history };
 }
 
 export function chunk(delta: object, finish_reason: string | null = null) {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { parseEnvironment } from "../../src/config/environment.js";
 import { parseModelSettings } from "../../src/config/model.js";
-import { UserError } from "../../src/core/errors.js";
+import { UserError } from "../../src/domain/errors.js";
 
 const BASE = { FORGE_MODEL: "any-model", OPENAI_API_KEY: "sk-secret-value" };
 

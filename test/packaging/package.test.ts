@@ -12,7 +12,10 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 test("the package holds the built sources and its few documents, and no secret", async () => {
   const dir = tempDir();
-  const documents = [".env.example", "LICENSE", "app.yml", "forge.schema.json"];
+  const assets = readdirSync("assets", { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+  const documents = [".env.example", "LICENSE", "app.yml", "forge.schema.json", ...assets];
 
   for (const file of [...documents, ".gitignore"]) cpSync(file, join(dir, file));
   cpSync(DIST, join(dir, "dist"), { recursive: true });

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { definitionsOf } from "../../src/repomap/facts.js";
 import { linkFiles } from "../../src/repomap/links.js";
+import { purposeOf } from "../../src/repomap/purpose.js";
 import { parseQuery } from "../../src/repomap/query.js";
 import { rankFiles } from "../../src/repomap/rank.js";
 import { createReader } from "../../src/repomap/reader.js";
 import { renderRanking } from "../../src/repomap/render.js";
-import { roleOf } from "../../src/repomap/roles.js";
 import { mapOf } from "./support.js";
 
 async function outline(path, ...lines) {
@@ -128,8 +128,8 @@ test.each([
   ["vendor/x/y.go", "generated"],
   ["package-lock.json", "generated"],
   ["logo.png", "other"],
-])("%s has the role %s", (path, role) => {
-  expect(roleOf(path)).toBe(role);
+])("%s has the purpose %s", (path, purpose) => {
+  expect(purposeOf(path)).toBe(purpose);
 });
 
 describe("links", () => {
@@ -224,7 +224,7 @@ describe("the ranking", () => {
     expect(await best("The rate limit is ignored")).toBe("src/c.rb");
   });
 
-  test("puts a file that the task names first, whatever its role", async () => {
+  test("puts a file that the task names first, whatever its purpose", async () => {
     expect(await best("Reword README.md.")).toBe("README.md");
   });
 

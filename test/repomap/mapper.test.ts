@@ -1,13 +1,12 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BoundedCache } from "../../src/core/bounded-cache.js";
-import { ParserPool } from "../../src/repomap/pool.js";
-import { testsLinkedTo } from "../../src/run/capabilities/repo-map.js";
+import { testsLinkedTo } from "../../src/engine/capabilities/repo-map.js";
+import { createParserPool } from "../../src/repomap/pool.js";
 import { readBlobs, recentCommits } from "../../src/workspace/blobs.js";
 import { listFiles } from "../../src/workspace/tree-files.js";
 import { commitFiles, createRepository } from "../support/git.js";
-import { createMapper, startWorker } from "../support/mapper.js";
+import { createMapper, worker } from "../support/mapper.js";
 import { tempDir } from "../support/temp.js";
 
 const errors = [];
@@ -30,7 +29,7 @@ function repositoryOf(files) {
   return { dir, source, asked, at: { tree: commit, commit } };
 }
 
-test("a later tree costs only its changed blobs, and huge files and links are listed by role", async () => {
+test("a later tree costs only its changed blobs, and huge files and links are listed by purpose", async () => {
   const { dir, source, asked, at } = repositoryOf({
     "a.js": "function a() {}",
     "empty.js": "",
@@ -44,7 +43,7 @@ test("a later tree costs only its changed blobs, and huge files and links are li
 
   expect(asked).toEqual([3, 1]);
   expect(unread).toBe(0);
-  expect(files.map(({ path, role, facts }) => [path, role, facts?.length])).toEqual([
+  expect(files.map(({ path, purpose, facts }) => [path, purpose, facts?.length])).toEqual([
     ["a.js", "source", 1],
     ["b é.js", "source", 1],
     ["empty.js", "source", 0],
@@ -69,25 +68,26 @@ test("files that time or a failure left unread are counted, and read the next ti
 });
 
 test("a thread that dies fails its batch, and the batch behind it gets a new one", async () => {
-  const pool = new ParserPool(1, startWorker);
+  const parse = createParserPool(1, { worker });
   const bytes = Buffer.from("two words");
 
   const [failed, next] = await Promise.allSettled([
-    pool.read([{ format: "no such grammar", bytes }]),
-    pool.read([{ format: "words", bytes }]),
+    parse([{ format: "no such grammar", bytes }]),
+    parse([{ format: "words", bytes }]),
   ]);
   expect(failed.status).toBe("rejected");
   expect(next.value).toMatchObject([{ length: 2 }]);
 });
 
-test("the cache drops what was used longest ago", () => {
-  const cache = new BoundedCache(100);
-  cache.set("a", 1, 40);
-  cache.set("b", 2, 40);
-  cache.get("a");
-  cache.set("c", 3, 40);
+test("a thread that cannot start fails its batch, and says why", async () => {
+  const heard = [];
+  const parse = createParserPool(1, {
+    worker: new URL("./no-such-worker.js", import.meta.url),
+    onError: (error) => heard.push(error.code),
+  });
 
-  expect(["a", "b", "c"].map((key) => cache.get(key)?.value)).toEqual([1, undefined, 3]);
+  await expect(parse([])).rejects.toThrow();
+  expect(heard).toEqual(["ERR_MODULE_NOT_FOUND"]);
 });
 
 test("the tests for several paths begin with the nearest of each", async () => {

@@ -1,5 +1,5 @@
+import { formatOf, purposeOf } from "../../src/repomap/purpose.js";
 import { createReader } from "../../src/repomap/reader.js";
-import { formatOf, roleOf } from "../../src/repomap/roles.js";
 import { countTerms, wordsOf } from "../../src/repomap/terms.js";
 
 const read = createReader();
@@ -8,12 +8,12 @@ const read = createReader();
 export async function mapOf(texts, past = []) {
   const files = [];
   for (const [path, text] of Object.entries(texts)) {
-    const role = roleOf(path);
-    const format = formatOf(path, role);
+    const purpose = purposeOf(path);
+    const format = formatOf(path, purpose);
     files.push({
       path,
       oid: "",
-      role,
+      purpose,
       format,
       facts: format && (await read(format, Buffer.from(text))),
     });

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished, test } from "vitest";
-import { createSandbox } from "../../src/sandbox/create.js";
+import { createSandbox } from "../../src/project/machine.js";
 import { sandboxTest } from "../support/machine.js";
 import { tempDir } from "../support/temp.js";
 

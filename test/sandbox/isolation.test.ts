@@ -62,7 +62,7 @@ sandboxTest("a descriptor that Forge inherited stays outside", () => {
   const dir = tempDir();
   writeFiles(dir, { secret: "dummy-secret" });
   const program = `
-    const { createSandbox } = await import("./src/sandbox/create.ts");
+    const { createSandbox } = await import("./src/project/machine.ts");
     const sandbox = await createSandbox({ kind: "bubblewrap" });
     const request = { script: "cat <&200", mounts: [], cwd: "/", timeoutMs: 100000 };
     console.log((await sandbox.run(request)).output);`;

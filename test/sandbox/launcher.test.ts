@@ -26,6 +26,16 @@ test("another process starts commands and git, and bytes pass both ways", async 
   expect(git).toEqual({ exitCode: 0, stdout: Buffer.from("a\n"), stderr: "" });
 });
 
+test("all output crosses over as it arrives, beyond what is kept", async () => {
+  const chunks = [];
+  const { output } = await run("seq 1000000", { onOutput: (chunk) => chunks.push(chunk) });
+  const heard = Buffer.concat(chunks).toString().trimEnd().split("\n");
+
+  expect(heard).toHaveLength(1_000_000);
+  expect(heard.every((line, at) => line === `${at + 1}`)).toBe(true);
+  expect(output).toContain("bytes of output are missing");
+});
+
 test("an abort and a failure to start cross over", async () => {
   const stop = new AbortController();
   const sleeping = run("sleep 1000", { signal: stop.signal });

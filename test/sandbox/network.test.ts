@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, vi } from "vitest";
-import { discoverRegistries } from "../../src/sandbox/registries.js";
+import { discoverRegistries } from "../../src/ecosystems/registries.js";
+import { unreachableAdvice } from "../../src/sandbox/unreachable.js";
 import { writeFiles } from "../support/git.js";
 import { sandboxTest } from "../support/machine.js";
 import { tempDir } from "../support/temp.js";
@@ -35,6 +36,18 @@ describe.each(KINDS)("with network, in the sandbox $kind", ({ kind, it }) => {
     expect(unlisted.requests).toHaveLength(0);
   });
 
+  it("a command that fails is told which allowed registry did not answer", async () => {
+    const [up, down] = [await startServer(), await startServer()];
+    const { run } = await openSandbox(kind, { hosts: [up.listed, down.listed], env: {} });
+    const options = { network: true, args: [up, down].map(({ port }) => `127.0.0.1:${port}`) };
+    down.server.close();
+
+    expect((await run(ASK_PROXY, options)).output).toBe("200 200\n502 502\n");
+    expect(unreachableAdvice((await run(`${ASK_PROXY}; false`, options)).output)).toContain(
+      `could not reach the registry at 127.0.0.1:${down.port} (ECONNREFUSED). The operator`,
+    );
+  });
+
   it("the operator's certificates are there for clients to find", async () => {
     const { run } = await openSandbox(kind, { hosts: [], env: {}, certificates: "bundle\n" });
     const result = await run('cat "$NODE_EXTRA_CA_CERTS" "$PIP_CERT"', { network: true });
@@ -54,6 +67,25 @@ sandboxTest("a client that ignores the proxy reaches only a listed loopback regi
     args: [program, listed.url, unlisted.url],
   });
   expect(result.output).toBe("hello\nECONNREFUSED\n");
+});
+
+sandboxTest("of 1,200 connections that are open at once, none is dropped", async () => {
+  const held = [];
+  const { url, port, listed } = await startServer((_request, response) => {
+    if (held.push(response) === 1200) for (const each of held) each.end("hello");
+  });
+  const { run } = await openSandbox("bubblewrap", { hosts: [listed], env: {} });
+  const program = `const [url, port] = process.argv.slice(1);
+    const ask = (...how) => new Promise((done, fail) => http.get(...how, done).on("error", fail));
+    const asked = Array.from({ length: 600 }, () =>
+      [ask(process.env.HTTP_PROXY, { path: url + "/" }), ask({ host: "127.0.0.1", port })]);
+    Promise.all(asked.flat()).then((replies) => {
+      console.log(replies.filter((it) => it.statusCode === 200).length);
+      process.exit();
+    })`;
+
+  const result = await run('node -e "$@"', { network: true, args: [program, url, String(port)] });
+  expect(result.output).toBe("1200\n");
 });
 
 sandboxTest("the socket works under a temporary path of any length, and is removed", async () => {

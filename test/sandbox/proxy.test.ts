@@ -38,6 +38,14 @@ test("a plain request keeps its path and body, and goes to the host in its URL",
   expect(requests[0]).toMatchObject({ url: "/@a%2fb?c=d", headers: { host: `127.0.0.1:${port}` } });
 });
 
+test("plain requests share a connection to the registry", async () => {
+  const { url, listed, requests } = await startServer();
+  const proxy = await startProxy([listed]);
+
+  for (const path of ["a", "b", "c"]) await proxy.send(`${url}/${path}`);
+  expect(new Set(requests.map(({ socket }) => socket)).size).toBe(1);
+});
+
 test("a listed name that leads to this machine passes only if the operator chose it", async () => {
   const { port, requests } = await startServer();
   const publicName = await startProxy([{ host: "localhost", port, mayBeLocal: false }]);

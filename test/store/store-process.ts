@@ -2,8 +2,8 @@
 import "../support/loopback-guard.mjs";
 import fs from "node:fs";
 import { pino } from "pino";
-import { storeDelivery } from "../../src/store/deliveries.js";
 import { openStore } from "../../src/store/open.js";
+import { storeDelivery } from "../../src/store/queries/deliveries.js";
 
 const [scenario, dataDir, databaseUrl] = process.argv.slice(2);
 const store = await openStore({ dataDir, databaseUrl, log: pino() });

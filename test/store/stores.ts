@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { pino } from "pino";
 import { afterAll, onTestFinished, test, vi } from "vitest";
 import { openStore } from "../../src/store/open.js";
-import { createRun } from "../../src/store/runs.js";
+import { createRun } from "../../src/store/queries/runs.js";
 import { createPostgresDatabase, postgresTest, prepareDataDir } from "../support/database.js";
 import { tempDir } from "../support/temp.js";
 

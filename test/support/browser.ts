@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { afterAll, onTestFinished } from "vitest";
 import { testNeeding } from "./machine.js";
 
 const executablePath = (process.env.PATH ?? "")
@@ -21,16 +21,21 @@ const QUIET_FLAGS = [
 
 export const browserTest = testNeeding("Chromium on the PATH", Boolean(executablePath));
 
+/** One headless Chromium for all tests of the file that imports this. */
+let launching: Promise<import("playwright-core").Browser> | undefined;
+afterAll(async () => (await launching)?.close());
+
 /**
- * A page in a new headless Chromium, which is closed when the current `browserTest` ends.
+ * A page with cookies and a history of its own, which is closed when the current `browserTest` ends.
  * `problems` collects the page's errors, dialogs and breaches of its content security policy.
  */
 export async function openPage(options = {}) {
   const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({ executablePath, args: QUIET_FLAGS });
-  onTestFinished(() => browser.close());
+  launching ??= chromium.launch({ executablePath, args: QUIET_FLAGS });
 
-  const page = await browser.newPage(options);
+  const page = await (await launching).newPage(options);
+  onTestFinished(() => page.close());
+
   const problems = [];
   page.setDefaultTimeout(90_000);
 

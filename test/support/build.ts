@@ -14,7 +14,9 @@ export default function build() {
 
   const tsc = join(ROOT, "node_modules/.bin/tsc");
   execFileSync(tsc, ["-p", ROOT, "--noCheck", "--outDir", join(dir, "dist")], { stdio: "inherit" });
-  for (const file of ["package.json", "app.yml"]) cpSync(join(ROOT, file), join(dir, file));
+  for (const path of ["package.json", "app.yml", "assets"]) {
+    cpSync(join(ROOT, path), join(dir, path), { recursive: true });
+  }
 
   process.env.FORGE_TEST_BIN = join(dir, "dist/cli/main.js");
   return () => rmSync(dir, { recursive: true, force: true });

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import pg from "pg";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
-import { MIGRATIONS } from "../../src/store/migrate.js";
+import { MIGRATIONS } from "../../src/store/migrations/migrate.js";
 import { openStore } from "../../src/store/open.js";
 import { testNeeding } from "./machine.js";
 
@@ -18,7 +18,7 @@ const SERVER_URL = process.env.FORGE_TEST_DATABASE_URL;
 const TEMPLATE_INPUTS = [
   "node_modules/@electric-sql/pglite/package.json",
   "node_modules/pg-boss/package.json",
-  "src/store/queues.ts",
+  "src/store/queue/queues.ts",
 ];
 
 async function template() {

@@ -2,19 +2,19 @@
 // workspace and sandbox, the file log, and the model client talking to the scripted server.
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { configAt } from "../../src/cli/local-input.js";
+import { localTask } from "../../src/app/intake/issue.js";
+import { configAt } from "../../src/cli/local/input.js";
 import { parseModelSettings } from "../../src/config/model.js";
-import { runEventSchema } from "../../src/core/events.js";
-import { createRecorder } from "../../src/core/recorder.js";
-import { createRedactor } from "../../src/core/redact.js";
-import { foldEvents } from "../../src/core/run-state.js";
-import { localTask } from "../../src/intake/issue.js";
+import { runEventSchema } from "../../src/domain/events.js";
+import { createRecorder } from "../../src/domain/recorder.js";
+import { foldEvents } from "../../src/domain/run-fold.js";
+import { runTask } from "../../src/engine/run-task.js";
+import { importSavedWork } from "../../src/engine/session/saved-work.js";
+import { startAt, startRun } from "../../src/engine/session/start.js";
 import { createModel } from "../../src/model/client.js";
-import { importSavedWork } from "../../src/run/prepare.js";
-import { runTask } from "../../src/run/run-task.js";
-import { startAt, startRun } from "../../src/run/start.js";
-import { createSandbox } from "../../src/sandbox/create.js";
-import { createFileLog } from "../../src/store/file-log.js";
+import { createSandbox } from "../../src/project/machine.js";
+import { createFileLog } from "../../src/store/log/file-log.js";
+import { createRedactor } from "../../src/text/redact.js";
 import { createWorkspaces } from "../../src/workspace/open.js";
 import { commitFiles, createRepository } from "./git.js";
 import { sandboxKind } from "./machine.js";
@@ -63,6 +63,7 @@ export async function runLocal({
     FORGE_MODEL: "scripted",
     OPENAI_BASE_URL: server.url,
     OPENAI_API_KEY: MODEL_KEY,
+    ANTHROPIC_BASE_URL: server.url,
     ...env,
   });
 

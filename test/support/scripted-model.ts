@@ -1,4 +1,4 @@
-// A model on loopback that answers from a script, over Chat Completions and Responses. It refuses
+// A model on loopback that answers from a script, over each of the three APIs. It refuses
 // the histories that real providers refuse. The demo uses it too, so it must not import vitest.
 import { once } from "node:events";
 import {
@@ -11,6 +11,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { chat } from "./scripted-model/chat.js";
 import type { Answer, Conversation, SeenMessage } from "./scripted-model/dialect.js";
+import { messagesApi } from "./scripted-model/messages.js";
 import { responses } from "./scripted-model/responses.js";
 
 export interface Reply {
@@ -42,7 +43,7 @@ export type Step = Outcome | Responder;
 export type Script = Step[] | Responder;
 
 export interface RecordedRequest {
-  api: "chat" | "responses";
+  api: "chat" | "responses" | "messages";
   /** With its query string. */
   path: string;
   body: Record<string, unknown>;
@@ -99,7 +100,7 @@ export async function startScriptedModel(
     const outcome = typeof step === "function" ? await step(request) : step;
 
     if ("status" in outcome) sendWhole(response, outcome);
-    else if ("events" in outcome) sendStream(response, outcome);
+    else if ("events" in outcome) sendStream(response, request, outcome);
     else sendAnswer(response, request, answerOf(outcome, request, id));
   }
 
@@ -125,10 +126,11 @@ export async function startScriptedModel(
   };
 }
 
-const DIALECTS = { chat, responses };
+const DIALECTS = { chat, responses, messages: messagesApi };
 const APIS: Record<string, RecordedRequest["api"]> = {
   "POST /v1/chat/completions": "chat",
   "POST /v1/responses": "responses",
+  "POST /v1/messages": "messages",
 };
 
 async function readRequest(incoming: IncomingMessage): Promise<RecordedRequest> {
@@ -144,6 +146,7 @@ async function readRequest(incoming: IncomingMessage): Promise<RecordedRequest> 
 
   const conversation = DIALECTS[api].read(body as never);
   checkCalls(conversation);
+  checkTurns(conversation, api);
 
   const messages = conversation.messages.map(({ role, text }) => ({ role, text }));
   const fresh = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
@@ -176,6 +179,18 @@ function checkCalls({ messages }: Conversation): void {
   requireAllAnswered();
 }
 
+/** As Mistral does. On Messages, results and the user's words are blocks of one turn. */
+function checkTurns({ messages }: Conversation, api: RecordedRequest["api"]): void {
+  for (const [index, { role, text, calls }] of messages.entries()) {
+    if (role === "assistant" && !text.trim() && !calls?.length) {
+      throw new Error("an assistant message must have content or calls");
+    }
+    if (role === "user" && messages[index - 1]?.role === "tool" && api !== "messages") {
+      throw new Error("unexpected role user after role tool");
+    }
+  }
+}
+
 function isJson(text: string): boolean {
   try {
     JSON.parse(text);
@@ -201,7 +216,8 @@ function answerOf(reply: Reply, { body }: RecordedRequest, id: number): Answer {
 function sendAnswer(response: ServerResponse, request: RecordedRequest, answer: Answer): void {
   const { api, body } = request;
 
-  if (body.stream) sendStream(response, { events: DIALECTS[api].events(answer, body as never) });
+  if (body.stream)
+    sendStream(response, request, { events: DIALECTS[api].events(answer, body as never) });
   else sendWhole(response, { status: 200, body: DIALECTS[api].whole(answer) });
 }
 
@@ -210,8 +226,14 @@ function sendWhole(response: ServerResponse, { status, body = "", headers }: Fau
   response.writeHead(status, { "content-type": type, ...headers }).end(asText(body));
 }
 
-function sendStream(response: ServerResponse, { events, end }: RawStream): void {
-  const text = events.map((event) => `data: ${asText(event)}\n\n`).join("");
+function sendStream(
+  response: ServerResponse,
+  { api }: RecordedRequest,
+  { events, end }: RawStream,
+): void {
+  const nameOf = (event: unknown): string =>
+    api === "messages" ? `event: ${(event as { type: string }).type}\n` : "";
+  const text = events.map((event) => `${nameOf(event)}data: ${asText(event)}\n\n`).join("");
 
   response.writeHead(200, { "content-type": "text/event-stream" });
   response.write(`: open\n\n${text}`, () => {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { createSandbox } from "../../src/sandbox/create.js";
+import { createSandbox } from "../../src/project/machine.js";
 import { createWorkspaces } from "../../src/workspace/open.js";
 import { createRepository } from "../support/git.js";
 import { sandboxKind } from "../support/machine.js";

@@ -3,7 +3,7 @@ import { chmodSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { commitFiles, git, writeFiles } from "../support/git.js";
-import { ODD_PATHS, openProject, statuses } from "./fixture.js";
+import { ODD_PATHS, openCheckout, openProject, sh, snapshotOf, statuses } from "./fixture.js";
 
 /** Commits `files` at the origin, on top of `parent` if given, and fetches the commit. */
 function advance({ origin, workspace, remote }, files, parent) {
@@ -154,4 +154,16 @@ test.each([0, 100])("a pack with a .git entry and %i more objects is refused", a
 
   const pack = feed(`${tree}${blobs}`, "pack-objects", "-q", "--stdout");
   await expect(history.importPack(pack)).rejects.toThrow("hasDotgit");
+});
+
+test("many files are read at once, just as each is read alone", async () => {
+  const { checkout, history } = await openCheckout({ a: "1\n", "d/b": "2\n", empty: "" });
+  await sh(checkout, "ln -s a link; ln -s d folder; ln -s /etc/hosts out");
+  const { tree } = await snapshotOf(checkout);
+
+  const paths = ["a", "./d/b", "d", "empty", "link", "folder/b", "out", "missing", "../a"];
+  const files = await history.readFiles(tree, paths);
+
+  expect([...files.keys()]).toEqual(["a", "./d/b", "empty", "link", "folder/b"]);
+  for (const path of paths) expect(files.get(path)).toEqual(await history.readFile(tree, path));
 });

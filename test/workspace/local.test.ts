@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { UserError } from "../../src/core/errors.js";
+import { UserError } from "../../src/domain/errors.js";
 import { describeLocalRepository } from "../../src/workspace/local.js";
 import { remoteError } from "../../src/workspace/remote.js";
 import { commitFiles, createRepository, git, writeFiles } from "../support/git.js";

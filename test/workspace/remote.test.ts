@@ -64,13 +64,28 @@ test("a push makes a branch, can be repeated, and never forces", async () => {
   expect(git(bare, "rev-parse", "main")).toBe(theirs);
 });
 
+test("a push that expects a head does not bring back a commit that was taken off", async () => {
+  const { history, bare, commit, start } = await openWithBareRemote();
+  const next = await history.commit(await history.treeOf(start), [commit], "Go on");
+  const push = (id, expected) => history.push({ url: bare }, id, "work", { expected });
+
+  expect(await push(commit)).toEqual({ ok: true });
+  git(bare, "update-ref", "refs/heads/work", start);
+  expect(await push(next, commit)).toMatchObject({ ok: false, reason: "moved" });
+  expect(git(bare, "rev-parse", "work")).toBe(start);
+
+  expect(await push(next, start)).toEqual({ ok: true });
+  expect(await push(start, next)).toMatchObject({ ok: false, reason: "moved" });
+});
+
 test("a refused push is classified by what the remote said", async () => {
   const { history, bare, commit, dir } = await openWithBareRemote();
   mkdirSync(join(bare, "hooks"), { recursive: true });
   const answers = {
     workflows: "refusing to allow a GitHub App to create or update workflow ci.yml",
     rules: "GH013: Repository rule violations found for refs/heads/x.",
-    unreachable: "Unable to determine if workflow can be created or updated due to timeout",
+    unreachable: "Internal Server Error",
+    workflows_unchecked: "Unable to determine if workflow can be created or updated due to timeout",
   };
 
   for (const [reason, said] of Object.entries(answers)) {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { commitFiles } from "../support/git.js";
 import { limits, openCheckout, sh } from "./fixture.js";
 
 async function searcher(files) {
@@ -53,4 +54,18 @@ test("a path that is missing or outside, or a query of several lines, is explain
   expect((await search("x", "nowhere")).message).toContain("does not exist");
   expect((await search("x", "../home")).message).toContain("leads out");
   expect((await search("x\ny")).message).toContain("within one line");
+});
+
+test("a tracked file is found under an ignore rule, once and in its place", async () => {
+  const files = { "a.txt": "needle\n", "dist/kept.js": "needle\n", "z.txt": "needle\n" };
+  const prepare = (origin) => commitFiles(origin, { ".gitignore": "dist\n" });
+  const { checkout } = await openCheckout(files, { prepare });
+  expect((await checkout.search("needle", "dist", limits)).lines).toEqual([
+    "dist/kept.js:1:needle",
+  ]);
+
+  await sh(checkout, "echo needle > dist/built.js");
+  expect((await checkout.search("needle", undefined, limits)).lines).toEqual(
+    Object.keys(files).map((path) => `${path}:1:needle`),
+  );
 });

@@ -36,16 +36,51 @@ test.each([...new Set([sandboxKind, "none"])])(
 
     await sh(checkout, "touch -t 200101010000 *.* dist/*; rmdir lib");
     expect(await checkout.snapshot()).toEqual(unchanged);
-    expect(await sh(checkout, "mkdir lib; git status --porcelain")).toBe("");
 
     await checkout.files.write("bom.txt", Buffer.from("\ufeffa\r\nc\r\n"));
-    await checkout.files.write("text.txt", Buffer.from("c\r\nb\r\n"));
+    await checkout.files.write("auto.md", Buffer.from("c\r\nb\n"));
     expect(await history.changes(start, (await snapshotOf(checkout)).tree)).toMatchObject([
-      { path: "bom.txt", linesAdded: 1, linesRemoved: 1 },
-      { path: "text.txt", linesAdded: 1, linesRemoved: 1 },
+      { path: "auto.md", linesAdded: 1, linesRemoved: 1 },
+      { path: "bom.txt", linesAdded: 2, linesRemoved: 2 },
     ]);
   },
 );
+
+test("files are checked out and stored as git itself would, by their attributes", async () => {
+  const attributes = [
+    "* text=auto",
+    "*.bat text eol=crlf",
+    "*.bin -text",
+    "*.c ident",
+    "*.ps1 text working-tree-encoding=UTF-16LE-BOM eol=crlf",
+  ];
+  const files = { ".gitattributes": `${attributes.join("\n")}\n`, "old.bat": "a\r\n" };
+  const { checkout, history, start } = await openCheckout(files);
+  expect(String(await history.readFile(start, "old.bat"))).toBe("a\n");
+  expect(String((await checkout.files.read("old.bat")).bytes)).toBe("a\r\n");
+  expect(await sh(checkout, "git status --porcelain")).toBe("");
+
+  await checkout.files.write("x.ps1", Buffer.from("\ufeffé\r\n", "utf16le"));
+  await sh(checkout, `printf 'b\\r\\n' | tee -a old.bat x.bat x.bin x.md; echo '$Id: 1 $' > x.c`);
+  const { tree } = await snapshotOf(checkout);
+
+  expect(tree).toBe(await sh(checkout, "git add -A 2> /dev/null; git write-tree"));
+  expect(String(await history.readFile(tree, "old.bat"))).toBe("a\nb\n");
+  expect(String(await history.readFile(tree, "x.ps1"))).toBe("é\n");
+});
+
+test("git rm of a submodule removes it, and files may take its place", async () => {
+  const project = await openCheckout({}, { prepare: addAwkwardFiles });
+
+  await sh(project.checkout, "git rm -q lib; echo x > .gitignore");
+  expect(await changesSoFar(project)).toMatchObject({ ".gitmodules": "modified", lib: "deleted" });
+
+  await sh(project.checkout, "mkdir lib; touch lib/own.c");
+  expect(await changesSoFar(project)).toMatchObject({ lib: "deleted", "lib/own.c": "added" });
+
+  await project.checkout.restore(project.start);
+  expect(await changesSoFar(project)).toEqual({});
+});
 
 test("stored packs rebuild the same files on an empty disk, and work goes on from there", async () => {
   const { checkout, history, start, remote, dir } = await openCheckout({ a: "1\n", gone: "x\n" });

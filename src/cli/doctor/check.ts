@@ -1,4 +1,4 @@
-import { messageOf } from "../../core/errors.js";
+import { messageOf } from "../../domain/errors.js";
 
 /** What a check found. Unless all is well, the message also says what to do. */
 export interface Finding {

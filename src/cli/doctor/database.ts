@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pino } from "pino";
-import { messageOf, UserError } from "../../core/errors.js";
-import { type Backend, driverError } from "../../store/db.js";
+import { messageOf, UserError } from "../../domain/errors.js";
+import { type Backend, driverError } from "../../store/database/db.js";
+import { openPostgres } from "../../store/database/postgres.js";
 import { takeLock } from "../../store/embedded/lock.js";
-import { migrate } from "../../store/migrate.js";
-import { openPostgres } from "../../store/postgres.js";
+import { migrate } from "../../store/migrations/migrate.js";
 import { type Finding, fail, ok, skip } from "./check.js";
 
 export async function checkDatabase(

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { loadEnvironment } from "../../config/dotenv.js";
 import { type Environment, secretsIn } from "../../config/environment.js";
-import { messageOf, StopRequest } from "../../core/errors.js";
-import { createRedactor } from "../../core/redact.js";
+import { messageOf, StopRequest } from "../../domain/errors.js";
+import { createRedactor } from "../../text/redact.js";
 import { fail, skip } from "./check.js";
 import { examineMachine } from "./machine.js";
 import { type Output, openReport } from "./report.js";

@@ -1,9 +1,7 @@
 import { pino } from "pino";
 import type { Environment } from "../../config/environment.js";
 import { type AppSettings, parseAppSettings } from "../../config/operator.js";
-import { UserError } from "../../core/errors.js";
-import type { Redactor } from "../../core/redact.js";
-import { count, listSome } from "../../core/words.js";
+import { UserError } from "../../domain/errors.js";
 import { createGitHubApp, type GitHubApp } from "../../github/app.js";
 import { findFailedDeliveries } from "../../github/deliveries.js";
 import {
@@ -17,7 +15,9 @@ import {
 } from "../../github/inspect.js";
 import { type AppTemplate, readAppTemplate } from "../../github/manifest.js";
 import { AccessError, GitHubError } from "../../github/transport.js";
-import { WEBHOOK_PATH } from "../../webhooks/endpoint.js";
+import { WEBHOOK_PATH } from "../../server/webhooks/endpoint.js";
+import type { Redactor } from "../../text/redact.js";
+import { count, listSome } from "../../text/words.js";
 import { type Examine, type Finding, fail, obtain, ok, skip, warn } from "./check.js";
 
 const RECENT_HOURS = 6;
@@ -101,8 +101,8 @@ async function checkInstallations({ settings, github, app }: Subject): Promise<F
   if (all.length === 0) return fail(`The App is not installed. Install it at ${installUrl(app)}`);
 
   const names = (some: InstallationFacts[]): string => listSome(some.map((it) => it.account));
-  const owners = settings.allowedOwners ?? [app.owner?.toLowerCase()];
-  const served = all.filter(({ account }) => owners.includes(account.toLowerCase()));
+  const owners = settings.allowedOwners ?? (app.owner && [app.owner.toLowerCase()]);
+  const served = all.filter(({ account }) => !owners || owners.includes(account.toLowerCase()));
   const ignored = all.filter((it) => !served.includes(it));
   const unserved = `Forge ignores ${names(ignored)}, which FORGE_ALLOWED_OWNERS must list.`;
   if (served.length === 0) return fail(unserved);

@@ -4,11 +4,15 @@ import semver from "semver";
 import type { Environment } from "../../config/environment.js";
 import { readMcpSettings } from "../../config/mcp.js";
 import { parseWorkSettings, type WorkSettings } from "../../config/operator.js";
-import { UserError } from "../../core/errors.js";
-import { createSandbox } from "../../sandbox/create.js";
-import { discoverRegistries } from "../../sandbox/registries.js";
+import { UserError } from "../../domain/errors.js";
+import { discoverRegistries } from "../../ecosystems/registries.js";
+import {
+  createSandbox,
+  makeDataDir,
+  NO_SANDBOX_WARNING,
+  requireGit,
+} from "../../project/machine.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
-import { makeDataDir, NO_SANDBOX_WARNING, requireGit } from "../machine.js";
 import { type Examine, type Finding, fail, obtain, ok, skip, warn } from "./check.js";
 
 /** Each part is absent if its check failed. */

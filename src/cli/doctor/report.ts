@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import { stripAnsi } from "../../core/truncate.js";
-import { count } from "../../core/words.js";
+import { stripAnsi } from "../../text/truncate.js";
+import { count } from "../../text/words.js";
 import { attempt, type Check, type Examine } from "./check.js";
 
 const NAME_WIDTH = 14;

@@ -3,26 +3,22 @@ import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CONFIG_PATHS } from "../../config/repository.js";
-import { UserError } from "../../core/errors.js";
-import type { CommandRecord } from "../../core/evidence.js";
-import { createRecorder } from "../../core/recorder.js";
-import { count, duration, lines, listSome, shortSha } from "../../core/words.js";
-import { localTask } from "../../intake/issue.js";
-import { startAt, startRun } from "../../run/start.js";
+import { UserError } from "../../domain/errors.js";
+import type { CommandContext } from "../../project/command.js";
+import { findProject, type Project } from "../../project/project.js";
+import { chooseToolchains } from "../../project/toolchains.js";
+import { prepareParts } from "../../proof/parts.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
-import { createFileLog } from "../../store/file-log.js";
-import { type CommandContext, measure } from "../../verify/command.js";
-import { type EnvironmentContext, freshCheckout } from "../../verify/environment/checkouts.js";
-import { setUp } from "../../verify/environment/set-up.js";
-import { findProject } from "../../verify/project.js";
+import { count, duration, lines, shortSha } from "../../text/words.js";
 import { describeLocalRepository } from "../../workspace/local.js";
 import { createWorkspaces } from "../../workspace/open.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import { configAt } from "../local-input.js";
+import { configAt } from "../local/input.js";
 import { type Examine, type Finding, fail, obtain, ok, warn } from "./check.js";
+import { examineCommands, gistOf } from "./commands.js";
+import { examineCoverage } from "./coverage.js";
 import { starterConfig } from "./starter.js";
-
-const SHOWN_LINES = 20;
+import { examineSurroundings } from "./surroundings.js";
 
 interface Visit extends CommandContext {
   examine: Examine;
@@ -81,67 +77,38 @@ async function examineCommit(
   );
   if (!config) return undefined;
 
-  const log = createFileLog();
-  const task = localTask("Try the set-up and the checks");
-  const state = await startRun(log, history, task, await startAt(history, commit));
   const project = await findProject(history, commit, config);
-  const context = { ...visit, workspace, project, config, recorder: createRecorder(log, state) };
+  await examineSurroundings(examine, project, await workspace.missingSubmodules(commit));
 
+  // Where none fits, set-up says so.
+  const choice = await chooseToolchains(workspace, project.needs, config);
+  if (choice.ok && choice.toolchains.length > 0) {
+    const chosen = choice.toolchains.map(({ tool, version }) => `${tool} ${version}`);
+    await examine("Toolchains", () => ok(chosen.join(", ")));
+  }
+
+  const began = performance.now();
   const result = await obtain(
     examine,
     "Set-up",
-    () => setUp(context),
+    () => prepareParts({ ...visit, workspace, commit, config, project, trusted: true }),
     (it) =>
       it.ok
-        ? ok(project.setup.join("; ") || "nothing to install")
+        ? describeSetUp(project, performance.now() - began)
         : { ...fail(it.detail), ...(it.log && { output: gistOf(it.log) }) },
   );
-  if (result?.ok) await examineCommands(examine, { ...context, pristine: result.pristine }, commit);
+  if (result?.ok) await examineCommands(examine, result.parts, commit);
+
+  const paths = (await history.listFiles(commit)).map(({ path }) => path);
+  await examineCoverage(examine, paths, config, project);
 
   return starterConfig(config, project);
 }
 
-/** As verification does it: offline, in a fresh checkout. */
-async function examineCommands(
-  examine: Examine,
-  context: EnvironmentContext,
-  commit: string,
-): Promise<void> {
-  const { build, checks } = context.project;
-  const checkout = await freshCheckout(context, commit);
+/** Without the commands with which Forge provides a package manager or a virtualenv. */
+function describeSetUp({ setup, packages }: Project, ms: number): Finding {
+  const own = setup.filter((it) => !packages.some(({ tools }) => tools.includes(it)));
+  if (own.length <= 1) return ok(own[0] ?? "nothing to install");
 
-  for (const command of build) {
-    await examine("Build", async () => judge(await measure(context, checkout, command), "build"));
-  }
-  for (const command of checks) {
-    await examine("Check", async () => judge(await measure(context, checkout, command), "checks"));
-  }
-
-  if (checks.length === 0) {
-    await examine("Check", () =>
-      warn("There are none, so no change can be verified. Name some under `checks` in forge.yml."),
-    );
-  }
-}
-
-function judge(record: CommandRecord, key: "build" | "checks"): Finding {
-  const { command, status, exitCode, durationMs, totals } = record;
-
-  if (status === "passed") {
-    const tests = totals ? `${count(totals.passed, "test")} passed, ` : "";
-    return ok(`${command} (${tests}${duration(durationMs)})`);
-  }
-
-  const ending = status === "timed_out" ? "timed out" : `exited with ${exitCode}`;
-  const advice = `Mend it, or correct \`${key}\` in forge.yml. It runs with no network.`;
-  return { ...fail(`\`${command}\` ${ending}. ${advice}`), output: gistOf(record) };
-}
-
-/** The first failure that Forge recognises, or else the end of the output. */
-function gistOf({ output, diagnostics, failingTests }: CommandRecord): string {
-  const shown =
-    diagnostics?.[0]?.excerpt.split("\n").slice(0, SHOWN_LINES) ??
-    output.split("\n").slice(-SHOWN_LINES);
-
-  return lines(failingTests.length > 0 && `Failing: ${listSome(failingTests, 5)}`, ...shown);
+  return { ...ok(`${count(own.length, "command")} (${duration(ms)})`), output: lines(...own) };
 }

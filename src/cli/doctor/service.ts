@@ -1,8 +1,8 @@
 // `forge doctor` without `--repo`: what `forge start` needs, beyond the machine.
 import type { Environment } from "../../config/environment.js";
 import { parseModelSettings } from "../../config/model.js";
-import type { Redactor } from "../../core/redact.js";
-import { tryModel } from "../../dashboard/setup/model-trial.js";
+import { tryModel } from "../../server/setup/model-trial.js";
+import type { Redactor } from "../../text/redact.js";
 import { type Examine, type Finding, fail, ok, warn } from "./check.js";
 import { checkDatabase } from "./database.js";
 import { examineGitHub } from "./github.js";

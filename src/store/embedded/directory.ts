@@ -4,8 +4,8 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import type { Logger } from "pino";
-import { UserError } from "../../core/errors.js";
-import { firstLine } from "../../core/words.js";
+import { UserError } from "../../domain/errors.js";
+import { firstLine } from "../../text/words.js";
 
 /** The major version of PostgreSQL inside the pinned PGlite. Each has its own file format. */
 const POSTGRES_MAJOR = "19";

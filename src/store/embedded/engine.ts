@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Extension, PGlite, types } from "@electric-sql/pglite";
 import type { Logger } from "pino";
-import { messageOf, UserError } from "../../core/errors.js";
+import { messageOf, UserError } from "../../domain/errors.js";
 
 const SETTINGS = [
   "fsync=on",

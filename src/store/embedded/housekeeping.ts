@@ -1,7 +1,7 @@
 // PGlite has neither a checkpointer nor autovacuum: left alone, its files only grow.
 import { sql } from "drizzle-orm";
-import type { Db } from "../db.js";
-import { hasActiveJobs } from "../job-table.js";
+import type { Db } from "../database/db.js";
+import { hasActiveJobs } from "../queue/job-table.js";
 
 export const ROUND_MS = 10_000;
 

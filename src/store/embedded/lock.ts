@@ -10,7 +10,7 @@ import { mkdir, mkdtemp, readdir, rm, symlink } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "../../core/errors.js";
+import { codeOf } from "../../domain/errors.js";
 
 export type Unlock = () => Promise<void>;
 

@@ -1,6 +1,4 @@
-import { lessonTables } from "../lessons-migration.js";
-import { tallyTables } from "../tally-migration.js";
-
+// Released, and so frozen: a change to the tables is a new migration.
 export const initial = [
   `create table deliveries (
     id text primary key,
@@ -137,8 +135,89 @@ export const initial = [
     primary key (repository_id, sha, key)
   )`,
 
-  ...tallyTables,
-  ...lessonTables,
+  `create table run_totals (
+    run_id text primary key references runs on delete cascade,
+    steps integer not null,
+    unpriced_steps integer not null,
+    tokens double precision not null,
+    usd double precision not null
+  )`,
+
+  `create table daily_results (
+    repository_id text not null,
+    day date not null,
+    usd double precision not null,
+    revisions integer not null,
+    repairs integer not null,
+    primary key (repository_id, day)
+  )`,
+
+  `create table pull_outcomes (
+    repository_id text not null,
+    number integer not null,
+    merged boolean not null,
+    closed_at timestamptz not null,
+    primary key (repository_id, number)
+  )`,
+
+  `create table counters (
+    name text not null,
+    label text not null,
+    value double precision not null,
+    primary key (name, label)
+  )`,
+
+  `create table memories (
+    repository_id text primary key,
+    name text not null,
+    installation_id text not null,
+    last_number integer not null default 0,
+    seen_at timestamptz not null default now(),
+    uninstalled_at timestamptz
+  )`,
+
+  `create table lessons (
+    repository_id text not null references memories on delete cascade,
+    number integer not null,
+    state text not null check (state in ('active', 'candidate', 'ended')),
+    ending text,
+    kind text not null,
+    text text not null,
+    paths text not null,
+    forbid text,
+    author text not null,
+    url text,
+    date text not null,
+    pull_number integer,
+    listed boolean not null default false,
+    cause text,
+    roots text[] not null,
+    words tsvector not null,
+    paths_seen boolean not null default false,
+    created_at timestamptz not null default now(),
+    primary key (repository_id, number)
+  )`,
+
+  `create table lesson_uses (
+    repository_id text not null,
+    number integer not null,
+    kind text not null,
+    cause text not null,
+    at timestamptz not null default now(),
+    primary key (repository_id, number, kind, cause),
+    foreign key (repository_id, number) references lessons on delete cascade
+  )`,
+
+  `create table learning_calls (
+    repository_id text not null,
+    installation_id text not null,
+    input_tokens integer not null,
+    output_tokens integer not null,
+    usd double precision,
+    at timestamptz not null default now()
+  )`,
+  "create index learning_calls_by_repository on learning_calls (repository_id)",
+
   "create index learning_calls_by_day on learning_calls (installation_id, at)",
 
   `create table daily_spending (

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { MIGRATIONS } from "../../../src/store/migrate.js";
+import { MIGRATIONS } from "../../../src/store/migrations/migrate.js";
 import { finish, remark, renameAndAnswer } from "../../e2e/revision.js";
 import { ADMIN_TOKEN, runForge, startForge, until } from "../../support/forge-process.js";
 import { startGitHub } from "../../support/github/index.js";

@@ -15,12 +15,15 @@
 // /api/v3 prefix; a push is POST /git-receive-pack$/. With `afterEffect` the write happens first.
 // Status 0 cuts the connection. A held request is dropped when its client dies, or by `drop()`.
 import { setMaxListeners } from "node:events";
-import { createHub, settled } from "./model/hub.js";
+import { createHub, findRepository, settled } from "./model/hub.js";
 import { mishaps } from "./model/mishaps.js";
 import { createRepository } from "./model/repositories.js";
+import { loadRepository, saveRepository } from "./model/saved.js";
 import { attemptDelivery, enqueueDelivery } from "./model/webhooks.js";
 import { repositoryHandle } from "./repository.js";
+import { addAttachment } from "./routes/attachments.js";
 import { addFailure, addHold } from "./server/faults.js";
+import { API_HOST, listenAsProxy } from "./server/proxy.js";
 import { listen } from "./server/server.js";
 
 export { actionsLog } from "./ci/runner.js";
@@ -36,10 +39,10 @@ async function shutDown(hub, servers) {
   if (hub.errors.length > 0) throw hub.errors[0];
 }
 
-/** Options: `dir`, `pageSize`, and `permissions` to change some of the App's. */
+/** Options: `dir`, `port`, `pageSize`, and `permissions` to change some of the App's. */
 export async function startGitHub(options) {
   const hub = await createHub(options);
-  const servers = await listen(hub);
+  const servers = await listen(hub, options.port);
   setMaxListeners(0, hub.closing.signal);
 
   return {
@@ -53,6 +56,13 @@ export async function startGitHub(options) {
       GHE_PROTOCOL: "http",
     },
 
+    /** The API as github.com and ghe.com lay it out. Only `proxyUrl` leads there. */
+    async behindProxy() {
+      const proxy = await listenAsProxy(hub);
+      servers.push(proxy);
+      return { apiUrl: `http://${API_HOST}`, proxyUrl: `http://127.0.0.1:${proxy.address().port}` };
+    },
+
     requests: hub.requests,
     unknownRequests: hub.unknownRequests,
     deliveries: hub.deliveries,
@@ -60,6 +70,8 @@ export async function startGitHub(options) {
 
     createRepository: async (settings = {}) =>
       repositoryHandle(await createRepository(hub, settings)),
+    saveRepository: ({ owner, name }, dir) => saveRepository(findRepository(hub, owner, name), dir),
+    loadRepository: async (dir) => repositoryHandle(await loadRepository(hub, dir)),
 
     /** With null, deliveries are only recorded, and can be sent later with `redeliver`. */
     deliverTo(url) {
@@ -78,6 +90,7 @@ export async function startGitHub(options) {
         if (!name || token.repositories?.includes(name)) token.expiresAt = 0;
       }
     },
+    attach: (attachment) => addAttachment(hub, attachment),
     ...mishaps(hub),
     fail: (fault) => addFailure(hub, fault),
     hold: (match) => addHold(hub, match),

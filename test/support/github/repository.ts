@@ -1,10 +1,11 @@
 // A repository as a test sees it: its state, and what people can do to it.
 import { execFileSync } from "node:child_process";
+import { announceCheck } from "./ci/checks.js";
 import { ciActions, enableCi } from "./ci/controls.js";
-import { gitEnv, requireCommit, writeCommit } from "./model/git.js";
+import { git, gitEnv, requireCommit, writeCommit } from "./model/git.js";
 import * as issues from "./model/issues.js";
 import { findPull, openPull } from "./model/pulls.js";
-import { deleteBranch, mergePull, pushCommit } from "./model/pushes.js";
+import { changeBranches, deleteBranch, mergePull, pushCommit } from "./model/pushes.js";
 import { found } from "./model/refusals.js";
 import { addReply, addReview, resolveThread, reviewComments } from "./model/reviews.js";
 import { webUrl } from "./model/shapes.js";
@@ -65,18 +66,29 @@ function peoplesActions(repo) {
 
   return {
     push: (options) => pushCommit(repo, signed(options)),
+    /** A force-push that only takes commits away. */
+    rewind: (branch, sha, by = MAINTAINER) =>
+      changeBranches(repo, by, () => git(repo, ["update-ref", `refs/heads/${branch}`, sha])),
     deleteBranch: (branch, by = MAINTAINER) => deleteBranch(repo, branch, by),
 
     openIssue: (options) => issues.openIssue(repo, signed(options)),
     editIssue: edit,
     label: (number, name, by = MAINTAINER) => issues.addLabel(repo, item(number), name, by),
     unlabel: (number, name, by = MAINTAINER) => issues.removeLabel(repo, item(number), name, by),
+    /** As for a deleted issue, the App is told nothing that it listens for. */
+    transferIssue: (number, target) => Object.assign(item(number), { movedTo: target.fullName }),
     close: (number, by = MAINTAINER) => issues.setState(repo, item(number), "closed", by),
     reopen: (number, by = MAINTAINER) => issues.setState(repo, item(number), "open", by),
 
     comment: (number, body, by = MAINTAINER) => issues.addComment(repo, item(number), body, by),
     editComment: (id, body, by = MAINTAINER) => issues.editComment(repo, comment(id), body, by),
     deleteComment: (id, by = MAINTAINER) => issues.deleteComment(repo, comment(id), by),
+
+    /** "Re-run" on one of the App's checks. Its suite is queued until the App reports again. */
+    rerequest(check, by = MAINTAINER) {
+      check.suite.rerequested = true;
+      announceCheck(repo, check, "rerequested", by);
+    },
 
     openPull: (options) => openPullAsPerson(repo, signed(options)),
     editPull: edit,
@@ -122,6 +134,10 @@ export function repositoryHandle(repo) {
     enableCi: (workflow) => enableCi(repo, workflow),
     rejectPushes(message) {
       repo.pushRejection = message;
+    },
+    /** `branches` is a RegExp, and `rules` are as the API gives them. They are listed, not enforced. */
+    addRuleset({ branches = /./, rules, bypass = "never" }) {
+      repo.rulesets.push({ id: repo.rulesets.length + 1, branches, rules, bypass });
     },
     ...gitReaders(repo),
     ...awaitingWebhooks(repo.hub, { ...peoplesActions(repo), ...ciActions(repo) }),

@@ -3,7 +3,7 @@ export interface SeenMessage {
   text: string;
 }
 
-/** A request as both APIs have it in common. */
+/** A request as all APIs have it in common. */
 export interface Conversation {
   system: string;
   tools: string[];

@@ -56,8 +56,7 @@ export function newCheck(repo, suite, name) {
   return check;
 }
 
-export function announceCheck(repo, check, action) {
-  const by = `${check.suite.app.slug}[bot]`;
+export function announceCheck(repo, check, action, by = `${check.suite.app.slug}[bot]`) {
   const check_suite = suiteShape(repo, check.suite);
   emit(repo, "check_run", by, { action, check_run: { ...checkShape(repo, check), check_suite } });
 
@@ -79,6 +78,7 @@ export function applyToCheck(check, { status, conclusion, output = {}, ...fields
   check.conclusion = check.status === "completed" ? (conclusion ?? check.conclusion) : null;
   check.completedAt = check.status === "completed" ? timestamp() : null;
   check.suite.updatedAt = timestamp();
+  check.suite.rerequested = false;
   Object.assign(check.output, texts);
   check.annotations.push(...annotations.map((annotation) => ({ ...defaults, ...annotation })));
 }
@@ -120,6 +120,18 @@ export function checkRequest({ status = "queued", conclusion, output, actions = 
   checkText("CheckRun", "text", output.text, { max: 65_535 });
   if (output.annotations?.length > 50) {
     throw invalid("CheckRun", { message: "No more than 50 annotations" });
+  }
+  for (const annotation of output.annotations ?? []) checkAnnotation(annotation);
+}
+
+function checkAnnotation({ path, start_line, end_line, annotation_level, title, message }) {
+  checkText("CheckRun", "path", path, { max: 4096, required: true });
+  checkText("CheckRun", "message", message, { max: 65_535, required: true });
+  checkText("CheckRun", "title", title, { max: 255 });
+  checkOneOf("CheckRun", "annotation_level", annotation_level, ["notice", "warning", "failure"]);
+
+  if (!(start_line >= 1 && end_line >= start_line)) {
+    throw invalid("CheckRun", { message: "An annotation needs its first and last line" });
   }
 }
 

@@ -3,7 +3,14 @@ import { mergesCleanly, requireCommit } from "../model/git.js";
 import { inBackground } from "../model/hub.js";
 import { addStatus, appNamed, createCheck, suiteFor, updateCheck } from "./checks.js";
 import { runJob } from "./runner.js";
-import { jobsOf, performQueuedJobs, queueRun, recordResult, rerunFailedJobs } from "./workflows.js";
+import {
+  endWithoutJobs,
+  jobsOf,
+  performQueuedJobs,
+  queueRun,
+  recordResult,
+  rerunFailedJobs,
+} from "./workflows.js";
 
 function queueRealRun(repo, sha, { name = "CI", job = "test", command, matrix = [null] }) {
   const legs = matrix.map((value) => ({
@@ -50,15 +57,17 @@ export function ciActions(repo) {
 
     /**
      * A job is `{ name, conclusion, log, annotations, step, rerun }`. Its log is served as given:
-     * text, or a function that makes a stream or an iterable. With no conclusion it keeps running.
+     * text, or a function that makes a stream or an iterable. With no conclusion it keeps running,
+     * or with `status: "waiting"` awaits approval. With `started: false` it has no steps. A run with
+     * a `conclusion` of its own has no jobs.
      */
-    async reportWorkflow({ sha, name = "CI", event, jobs }) {
+    async reportWorkflow({ sha, name = "CI", event, jobs = [], conclusion }) {
       const legs = jobs.map((job) => ({
         name: job.name,
         perform: (attempt) => scriptedResult(job, attempt),
       }));
       const run = queueRun(repo, { sha: await requireCommit(repo, sha), name, event, legs });
-      return performQueuedJobs(repo, run);
+      return conclusion ? endWithoutJobs(repo, run, conclusion) : performQueuedJobs(repo, run);
     },
 
     rerun: (run) => rerunFailedJobs(repo, run),

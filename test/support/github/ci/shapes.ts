@@ -26,7 +26,11 @@ export function checksOf(repo, suite) {
 
 export function progressOf(repo, suite) {
   const checks = checksOf(repo, suite);
-  if (checks.every(({ status }) => status === "queued"))
+  if (suite.conclusion) return { status: "completed", conclusion: suite.conclusion };
+  if (checks.some(({ status }) => status === "waiting")) {
+    return { status: "waiting", conclusion: null };
+  }
+  if (suite.rerequested || checks.every(({ status }) => status === "queued"))
     return { status: "queued", conclusion: null };
   if (checks.some(({ status }) => status !== "completed")) {
     return { status: "in_progress", conclusion: null };
@@ -151,7 +155,7 @@ export function jobShape(repo, run, job) {
     run_attempt: job.attempt,
     workflow_name: run.name,
     head_branch: run.suite.branch,
-    steps: check.status === "completed" ? steps : [],
+    steps: check.status === "completed" && job.started ? steps : [],
     url: apiUrl(repo, `/actions/jobs/${job.id}`),
     run_url: apiUrl(repo, `/actions/runs/${run.id}`),
     check_run_url: apiUrl(repo, `/check-runs/${check.id}`),

@@ -28,15 +28,23 @@ function addJob(repo, run, { name, step = `Run ${name}`, perform }) {
   const check = newCheck(repo, run.suite, name);
   check.page = `/actions/runs/${run.id}/job/${id}`;
 
-  const job = { id, name, step, perform, check, attempt: run.attempt, log: null };
+  const job = { id, name, step, perform, check, attempt: run.attempt, log: null, started: true };
   run.jobs.push(job);
   return job;
 }
 
 /** A result with no conclusion leaves the job running. One with no log gives 404 for it. */
-export function recordResult(repo, run, job, { conclusion, log = null, annotations, step }) {
-  Object.assign(job, { log, step: step ?? job.step });
-  updateCheck(repo, job.check, { status: "in_progress", conclusion, output: { annotations } });
+export function recordResult(repo, run, job, result) {
+  const {
+    conclusion,
+    status = "in_progress",
+    started = true,
+    log = null,
+    annotations,
+    step,
+  } = result;
+  Object.assign(job, { log, started, step: step ?? job.step });
+  updateCheck(repo, job.check, { status, conclusion, output: { annotations } });
 
   if (progressOf(repo, run.suite).status === "completed") announceRun(repo, run, "completed");
 }
@@ -72,6 +80,13 @@ export function queueRun(repo, { sha, name, legs, event }) {
 
   for (const leg of legs) addJob(repo, run, leg);
   announceRun(repo, run, "requested");
+  return run;
+}
+
+/** A run that awaits approval, or whose file is invalid, ends without a job. */
+export function endWithoutJobs(repo, run, conclusion) {
+  run.suite.conclusion = conclusion;
+  announceRun(repo, run, "completed");
   return run;
 }
 

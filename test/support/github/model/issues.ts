@@ -127,11 +127,15 @@ export function openIssue(repo, { labels = [], ...fields }) {
   return issue;
 }
 
-export function editItem(repo, item, { title = item.title, body = item.body, by }) {
+export function editItem(repo, item, { title = item.title, body = item.body, base, by }) {
   checkTitle("Issue", title);
   checkBody("Issue", body);
   const changes = {};
 
+  if (base && base !== item.base) {
+    changes.base = { ref: { from: item.base }, sha: { from: repo.tips.get(item.base) } };
+    item.base = base;
+  }
   if (title !== item.title) {
     changes.title = { from: item.title };
     recordEvent(repo, item, by, "renamed", { rename: { from: item.title, to: title } });
@@ -142,7 +146,7 @@ export function editItem(repo, item, { title = item.title, body = item.body, by 
     rewrite(item, body || null, by);
   }
 
-  if (changes.title || changes.body) announce(repo, item, by, "edited", { changes });
+  if (Object.keys(changes).length > 0) announce(repo, item, by, "edited", { changes });
   return item;
 }
 

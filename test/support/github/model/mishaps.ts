@@ -28,6 +28,21 @@ export function mishaps(hub) {
       return () => Object.assign(installation, { suspended: false });
     },
 
+    /** Each token is refused for its first `ms`, on the paths that match. Git says "not found". */
+    lagTokens({ ms, status = 401, path = /./ }) {
+      hub.tokenLag = { ms, status, path };
+    },
+
+    /** `delayOf` gives each delivery's delay in ms. Later ones overtake it meanwhile. */
+    delayDeliveries(delayOf) {
+      hub.delayOf = delayOf;
+    },
+
+    /** An enterprise has a slug, and no login. */
+    giveAppToEnterprise(slug) {
+      hub.app.enterprise = { id: 1, slug, name: slug };
+    },
+
     /** Holds for the tokens that are made from now on. */
     setPermission(name, level) {
       hub.app.permissions[name] = level;

@@ -84,6 +84,17 @@ export function pushCommit(repo, options) {
   });
 }
 
+/** GraphQL's compare-and-swap, which does not say why it refuses. */
+export function updateRefIf(repo, { name, beforeOid, afterOid }, by) {
+  return changeBranches(repo, by, async () => {
+    const tip = repo.tips.get(name.slice("refs/heads/".length));
+    if (repo.pushRejection || tip !== beforeOid || !(await isAncestor(repo, tip, afterOid))) {
+      throw new Refusal(422, "Something went wrong while executing your query.");
+    }
+    await git(repo, ["update-ref", name, afterOid]);
+  });
+}
+
 export function deleteBranch(repo, branch, by) {
   return changeBranches(repo, by, () => git(repo, ["update-ref", "-d", `refs/heads/${branch}`]));
 }

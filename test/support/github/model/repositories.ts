@@ -85,6 +85,7 @@ export async function createRepository(hub, options) {
     tips: new Map(),
     lastChange: Promise.resolve(),
     pushRejection: null,
+    rulesets: [],
     mergesComputed: new Set(),
     onPullHead: () => {},
     workflows: [],

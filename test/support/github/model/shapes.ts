@@ -31,7 +31,7 @@ export function appShape(hub, app = hub.app) {
     client_id: app.clientId,
     slug: app.slug,
     name: app.name,
-    owner: userShape(hub, app.owner),
+    owner: app.enterprise ?? userShape(hub, app.owner),
     html_url: `${hub.url}/github-apps/${app.slug}`,
     permissions: { ...app.permissions },
     events: app.events ?? [

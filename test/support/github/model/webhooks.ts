@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { request } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Webhooks } from "@octokit/webhooks";
 import { inBackground } from "./hub.js";
 import { repositoryShape, userShape } from "./shapes.js";
@@ -27,7 +28,11 @@ function post(hub, headers, body) {
 export async function attemptDelivery(hub, delivery) {
   if (!hub.app.webhookUrl || hub.closing.signal.aborted) return delivery;
 
-  const body = JSON.stringify(delivery.payload);
+  // GitHub writes the digits of an escape in upper case.
+  const body = JSON.stringify(delivery.payload).replace(
+    /\\(?:u([0-9a-f]{4})|\\)/g,
+    (all, digits) => (digits ? `\\u${digits.toUpperCase()}` : all),
+  );
   const headers = {
     "content-type": "application/json",
     "user-agent": "GitHub-Hookshot/stand-in",
@@ -48,7 +53,14 @@ export function enqueueDelivery(hub, event, payload) {
   const delivery = { id: randomUUID(), event, action, payload, status: null, attempts: [] };
   hub.deliveries.push(delivery);
 
-  if (hub.app.webhookUrl) {
+  const delay = hub.delayOf(delivery);
+  if (delay > 0) {
+    const due = sleep(delay, undefined, { signal: hub.closing.signal });
+    inBackground(
+      hub,
+      due.then(() => attemptDelivery(hub, delivery)),
+    );
+  } else if (hub.app.webhookUrl) {
     hub.outbox = hub.outbox.then(() => attemptDelivery(hub, delivery));
     inBackground(hub, hub.outbox);
   }

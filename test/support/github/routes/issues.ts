@@ -1,7 +1,7 @@
 import { BOT } from "../model/hub.js";
 import { addComment, editComment, findComment, findItem, react } from "../model/issues.js";
 import { findReviewComment } from "../model/reviews.js";
-import { commentShape, issueShape, userShape } from "../model/shapes.js";
+import { apiUrl, commentShape, issueShape, userShape } from "../model/shapes.js";
 import { access } from "../server/auth.js";
 import { list } from "../server/paging.js";
 
@@ -40,7 +40,10 @@ export function issueRoutes(api) {
 
   api.get("/issues/:number{[0-9]+}", (c) => {
     const { repo, item } = itemAt(c, "read");
-    return c.json(issueShape(repo, item));
+
+    // What a client sees that has followed the redirect to the issue's new repository.
+    const moved = item.movedTo && { repository_url: apiUrl({ ...repo, fullName: item.movedTo }) };
+    return c.json({ ...issueShape(repo, item), ...moved });
   });
 
   api.get("/issues/:number/events", (c) => {

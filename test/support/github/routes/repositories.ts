@@ -4,6 +4,7 @@ import { createLabel, findLabel } from "../model/issues.js";
 import { found, Refusal } from "../model/refusals.js";
 import { labelShape, repositoryShape, userShape } from "../model/shapes.js";
 import { access } from "../server/auth.js";
+import { list } from "../server/paging.js";
 
 const COARSE_PERMISSIONS = { maintain: "write", triage: "read" };
 const INLINE_CONTENT_LIMIT = 1024 * 1024;
@@ -69,6 +70,23 @@ export function repositoryRoutes(api) {
     const sha = access(c, "contents", "read").tips.get(name);
     if (!sha) throw new Refusal(404, "Branch not found");
     return c.json({ name, commit: { sha }, protected: false });
+  });
+
+  api.get("/rules/branches/:name{.+}", (c) => {
+    const sets = access(c).rulesets.filter(({ branches }) => branches.test(c.req.param("name")));
+    const rules = sets.flatMap(({ id, rules }) => rules.map((it) => ({ ...it, ruleset_id: id })));
+    return list(c, rules, (rule) => rule);
+  });
+
+  api.get("/rulesets/:id", (c) => {
+    const { id, bypass } = found(access(c).rulesets[Number(c.req.param("id")) - 1]);
+    return c.json({ id, current_user_can_bypass: bypass });
+  });
+
+  api.get("/activity", (c) => {
+    const ref = c.req.query("ref");
+    const pushes = access(c, "contents").pushes.filter((it) => `refs/heads/${it.branch}` === ref);
+    return c.json(pushes.toReversed().map(({ before, after }) => ({ ref, before, after })));
   });
 
   api.get("/labels/:name", (c) => {

@@ -6,6 +6,12 @@ const LEVELS = { read: 1, write: 2 };
 const TOKEN_LIFE_MS = 60 * 60 * 1000;
 const JWT_LIFE_SECONDS = 10 * 60;
 
+const LAG_MESSAGES = {
+  401: "Bad credentials",
+  403: "Resource not accessible by integration",
+  404: "Not Found",
+};
+
 const covers = (held, needed) => LEVELS[held] >= LEVELS[needed];
 
 export function credentialOf(c) {
@@ -71,6 +77,7 @@ export function issueToken(hub, installation, request) {
     permissions: { ...permissions, metadata: "read" },
     expiresAt: Date.now() + TOKEN_LIFE_MS,
     revoked: false,
+    madeAt: Date.now(),
   };
   hub.tokens.push(token);
   return token;
@@ -81,12 +88,21 @@ export function liveToken(hub, value) {
   return token && !token.revoked && token.expiresAt > Date.now() ? token : undefined;
 }
 
+/** The status with which a server that has not yet heard of the token refuses it, if this is one. */
+export function lagOf(c, token) {
+  const { ms, status, path } = c.var.hub.tokenLag;
+  return Date.now() < token.madeAt + ms && path.test(c.var.request.path) ? status : undefined;
+}
+
 export function requireToken(c) {
   const credential = credentialOf(c);
   if (!credential) throw new Refusal(401, "Requires authentication");
 
   const token = liveToken(c.var.hub, credential);
   if (!token) throw new Refusal(401, "Bad credentials");
+
+  const lag = lagOf(c, token);
+  if (lag) throw new Refusal(lag, LAG_MESSAGES[lag]);
   return token;
 }
 

@@ -1,7 +1,7 @@
 import { runGit } from "../model/git.js";
 import { BOT, findRepository } from "../model/hub.js";
 import { changeBranches } from "../model/pushes.js";
-import { liveToken, reaches } from "./auth.js";
+import { lagOf, liveToken, reaches } from "./auth.js";
 
 function basicToken(c) {
   const [scheme, encoded = ""] = (c.req.header("authorization") ?? "").split(" ");
@@ -50,7 +50,7 @@ function serve(c, endpoint) {
 
   const { owner, name } = c.req.param();
   const repo = findRepository(c.var.hub, owner, name.replace(/\.git$/, ""));
-  if (!reaches(token, repo)) return c.text("Repository not found.\n", 404);
+  if (!reaches(token, repo) || lagOf(c, token)) return c.text("Repository not found.\n", 404);
 
   const service = endpoint === "info/refs" ? c.req.query("service") : endpoint;
   const levels = { "git-upload-pack": ["read", "write"], "git-receive-pack": ["write"] }[service];

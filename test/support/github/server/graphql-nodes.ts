@@ -2,6 +2,7 @@
 import { accountOf, BOT, findRepository } from "../model/hub.js";
 import { react } from "../model/issues.js";
 import { issuesClosedBy, markReady } from "../model/pulls.js";
+import { updateRefIf } from "../model/pushes.js";
 import { Refusal } from "../model/refusals.js";
 import { addReply, resolveThread, reviewComments } from "../model/reviews.js";
 import { ASSOCIATION, itemUrl, webUrl } from "../model/shapes.js";
@@ -210,6 +211,15 @@ export function rootNode(hub, token) {
       const place = locate(threads, input.threadId, bothWrites);
       resolveThread(place.thread, BOT);
       return mutated(input, { thread: threadNode(place.repo, place) });
+    },
+    async updateRefs({ input }) {
+      const repositories = hub.repositories
+        .filter((repo) => reaches(token, repo))
+        .map((repo) => ({ id: `R_${repo.id}`, repo }));
+      const { repo } = locate(repositories, input.repositoryId, { contents: "write" });
+
+      for (const update of input.refUpdates) await updateRefIf(repo, update, BOT);
+      return mutated(input, {});
     },
     markPullRequestReadyForReview({ input }) {
       const { repo, pull } = locate(pulls, input.pullRequestId, bothWrites);

@@ -4,6 +4,7 @@ import { Hono } from "hono";
 import { Refusal } from "../model/refusals.js";
 import { actionRoutes, downloadLog } from "../routes/actions.js";
 import { appRoutes } from "../routes/app.js";
+import { attachmentRoutes } from "../routes/attachments.js";
 import { checkRoutes } from "../routes/checks.js";
 import { deliveryRoutes } from "../routes/deliveries.js";
 import { gitDataRoutes } from "../routes/git-data.js";
@@ -14,6 +15,7 @@ import { repositoryRoutes } from "../routes/repositories.js";
 import { takeFault } from "./faults.js";
 import { gitRoutes } from "./git-http.js";
 import { answerGraphql } from "./graphql.js";
+import { routeOf } from "./proxy.js";
 
 function parseBody(bytes) {
   try {
@@ -67,8 +69,9 @@ function buildApp(hub) {
   }
   gitDataRoutes(repository);
 
-  const app = new Hono();
+  const app = new Hono({ getPath: routeOf });
   app.use(recordAndInterfere(hub));
+  attachmentRoutes(app, hub);
   appRoutes(app.basePath("/api/v3"));
   deliveryRoutes(app.basePath("/api/v3"));
   app.route("/api/v3/repos/:owner/:repo", repository);
@@ -91,8 +94,8 @@ function buildApp(hub) {
   return app;
 }
 
-async function listenOnFreePort({ fetch }) {
-  const server = serve({ fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false });
+async function listenOn(port, { fetch }) {
+  const server = serve({ fetch, hostname: "127.0.0.1", port, overrideGlobalObjects: false });
   // Closing idle connections would race with a client that reuses one on a loaded machine.
   server.keepAliveTimeout = 0;
 
@@ -101,9 +104,9 @@ async function listenOnFreePort({ fetch }) {
 }
 
 /** Two servers: logs come from another origin, so that a redirect there sheds the token. */
-export async function listen(hub) {
+export async function listen(hub, port = 0) {
   const app = buildApp(hub);
-  const servers = [await listenOnFreePort(app), await listenOnFreePort(app)];
+  const servers = [await listenOn(port, app), await listenOn(0, app)];
 
   [hub.url, hub.storageUrl] = servers.map((server) => `http://127.0.0.1:${server.address().port}`);
   return servers;

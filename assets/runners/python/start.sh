@@ -1,0 +1,2 @@
+[[ $PYTHONPATH: == "$forge_hooks/python:"* ]] ||
+  export PYTHONPATH="$forge_hooks/python${PYTHONPATH:+:$PYTHONPATH}"

@@ -1,0 +1,104 @@
+import { posix } from "node:path";
+import {
+  type ChangedFile,
+  type Dependencies,
+  NONE,
+  refuse,
+  type Update,
+} from "../shared/dependencies.js";
+import { type Package, quote } from "../shared/package.js";
+import { tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
+import { UV_SYNC, VIRTUALENV } from "./detect.js";
+import { PIP } from "./pins.js";
+
+const LOCKFILES = ["uv.lock", "poetry.lock"];
+
+/** A name with extras, versions and markers: no path, URL or option. */
+const FROM_THE_INDEX = /^[a-z\d][\w.-]*(?: ?\[[\w, -]*\])? *(?:[<>=!~(;][^@/\\]*)?$/i;
+
+/** pip takes such a name for a file. */
+const ARCHIVE = /\.(?:whl|zip|tar|t[gbxl]z)\b/i;
+
+export const dependencies: Dependencies = {
+  manifests: [
+    /(?:^|\/)(?:pyproject\.toml|[\w-]*requirements[\w-]*\.txt)$/,
+    /(?:^|\/)requirements\/[^/]+\.txt$/,
+  ],
+  manifestPrograms: [/(?:^|\/)setup\.(?:py|cfg)$/],
+  lockfiles: LOCKFILES,
+  otherLockfiles: ["pdm.lock", "Pipfile.lock"],
+  settings: [/(?:^|\/)uv\.toml$/],
+
+  needsLockfile: false,
+  hasManifestsAside: true,
+  isReadByCompiler: false,
+
+  update,
+  publishedCopies: async () => [],
+};
+
+function update({ installer }: Package, files: readonly ChangedFile[]): Update {
+  const [before = [], after = []] = (["before", "after"] as const).map((side) =>
+    files.flatMap((file) => requirementsIn(file.path, file[side])),
+  );
+  const known = new Set(before);
+  const added = [...new Set(after.filter((it) => !known.has(it)))];
+
+  const relocks = after.length !== before.length || files.some(({ path }) => isLockfile(path));
+  if (added.length === 0 && (installer === "pip" || !relocks)) return NONE;
+  if (installer === "poetry") return refuse("Poetry may run a package's setup.py to resolve it");
+
+  if (installer === "uv" && files.some(needsBuildBackend)) {
+    return refuse("uv runs a build backend to read dynamic metadata or a new source");
+  }
+
+  const odd = added.find((it) => it.length > 500 || ARCHIVE.test(it) || !FROM_THE_INDEX.test(it));
+  if (odd) return refuse(`only wheels named by version can be installed, and "${odd}" is not one`);
+
+  const fetch =
+    installer === "uv"
+      ? `${UV_SYNC} --all-groups --no-build --no-install-workspace`
+      : `${VIRTUALENV} && ${PIP} --only-binary :all: ${added.map(quote).join(" ")}`;
+  return { kind: "fetch", fetch };
+}
+
+/** uv's --no-build does not cover editable projects. */
+function needsBuildBackend({ path, before, after }: ChangedFile): boolean {
+  if (!path.endsWith(".toml")) return false;
+
+  const layout = (text: string): string =>
+    JSON.stringify(["sources", "workspace"].map((it) => valueAt(tomlOf(text), "tool", "uv", it)));
+  const project = valueAt(tomlOf(after), "project");
+  const isStatic = valueAt(project, "version") && !valueAt(project, "dynamic");
+
+  return !isStatic || layout(before) !== layout(after);
+}
+
+function requirementsIn(path: string, text: string): string[] {
+  if (isLockfile(path)) return [];
+  if (path.endsWith(".txt")) {
+    const lines = text.split("\n").map((line) => line.split(/(?:^|\s)(?:#|--hash)|\\/)[0]?.trim());
+    return lines.flatMap((line) => line || []);
+  }
+
+  const pyproject = tomlOf(text);
+  const lists = (...keys: string[]): unknown[] =>
+    Object.values(tableOf(valueAt(pyproject, ...keys)));
+  const poetry = ["dependencies", "dev-dependencies", "group"].flatMap((key) =>
+    Object.entries(tableOf(valueAt(pyproject, "tool", "poetry", key))).map((it) =>
+      JSON.stringify(it),
+    ),
+  );
+
+  return [
+    valueAt(pyproject, "project", "dependencies"),
+    valueAt(pyproject, "tool", "uv", "dev-dependencies"),
+    ...lists("project", "optional-dependencies"),
+    ...lists("dependency-groups"),
+    poetry,
+  ].flatMap(textsOf);
+}
+
+function isLockfile(path: string): boolean {
+  return LOCKFILES.includes(posix.basename(path));
+}

@@ -1,0 +1,62 @@
+import { type Blocks, type Parser, testId } from "../../shared/output/parser.js";
+import type { Problem, Tally } from "../../shared/output/tally.js";
+
+const TARGET =
+  /^ +(?:Running (?:(?:unittests )?(\S+\.rs) \()?.*\/deps\/(\w+)-[0-9a-f]+(?:\.exe)?\)?|Doc-tests (\S+))$/;
+const ROW = /^test (.+) \.\.\. (ok|FAILED|ignored)\b/;
+const PANIC = /panicked at (?:'.*', )?([^\s:]+):(\d+):\d+:?$/;
+
+export function cargoParser(tally: Tally, blocks: Blocks): Parser {
+  let target: string | undefined;
+  /** A crate's library and program have the same name, and differ in their first source file. */
+  let binary: string | undefined;
+
+  /** A documentation test is named with its line, which moves when the file changes. */
+  function idOf(name: string): string {
+    return testId(
+      target,
+      name.replace(/ \(line \d+\)| - (?:should panic|compile(?: fail)?)$/g, ""),
+    );
+  }
+
+  return {
+    read(line) {
+      const started = TARGET.exec(line);
+      const [, name, word] = ROW.exec(line) ?? [];
+      const explained = /^---- (.+) stdout ----$/.exec(line)?.[1];
+
+      if (started) {
+        binary = started[1];
+        target = started[2] ?? started[3];
+        return true;
+      }
+
+      if (/^running \d+ tests?$/.test(line)) {
+        tally.started();
+      } else if (name) {
+        const status = word === "ok" ? "passed" : word === "FAILED" ? "failed" : "skipped";
+        tally.row({ id: idOf(name), status, binary });
+      } else if (explained) {
+        const id = idOf(explained);
+        blocks.open((lines) => tally.failed(id, problemIn(lines)));
+      } else if (/^test result: (?:ok|FAILED)\. /.test(line)) {
+        blocks.close();
+        tally.summary(line);
+      } else {
+        if (line === "failures:" || line === "stack backtrace:" || line === "successes:")
+          blocks.close();
+        return false;
+      }
+
+      tally.ran("cargo");
+      return true;
+    },
+  };
+}
+
+function problemIn(lines: string[]): Problem {
+  const index = lines.findIndex((line) => PANIC.test(line));
+  const [, path, row] = PANIC.exec(lines[index] ?? "") ?? [];
+
+  return path ? { lines, path, line: Number(row), message: lines[index + 1] } : { lines };
+}

@@ -1,0 +1,57 @@
+import type { Package } from "./package.js";
+import type { Tree } from "./tree.js";
+
+/** The files that decide what is installed, and how a change to them is followed. */
+export interface Dependencies {
+  /** Paths of files that say which dependencies there are. If one is a program, `update` refuses. */
+  manifests: RegExp[];
+  /** Paths of other programs that say so. A change to them is not followed. */
+  manifestPrograms: RegExp[];
+  /** Names of the lockfiles that Forge keeps in step with their manifests. */
+  lockfiles: string[];
+  /** Names of the lockfiles of package managers that Forge does not run. */
+  otherLockfiles: string[];
+  /** Paths of package managers' settings and programs. Some can run code, so only the start's are used. */
+  settings: RegExp[];
+
+  /** Nothing builds without a lockfile that is up to date, so the tools object by themselves. */
+  needsLockfile: boolean;
+  /** A manifest in a folder such as `tests/` or `docs/` is the project's own too. */
+  hasManifestsAside: boolean;
+  /** Code can use only what the manifest names, and not whatever is installed. */
+  isReadByCompiler: boolean;
+
+  /** Follows changed manifests without running what the run wrote or the registry sent. */
+  update(owner: Package, files: readonly ChangedFile[], start: Tree): Update;
+  /** Paths, as `find -path` takes them, where set-up may put a published copy of the package. */
+  publishedCopies(own: Package, tree: Tree): Promise<string[]>;
+}
+
+export type Update =
+  | { kind: "none" }
+  /** `stale`: checks would pass on the old dependencies without noticing. */
+  | { kind: "refused"; reason: string; stale: boolean }
+  | {
+      kind: "fetch";
+      /** Has network and sees only manifests. */
+      fetch: string;
+      /** Has neither limit nor network. */
+      rebuild?: string;
+      /** Paths of the source files that `fetch` must find, if only empty. */
+      stubs?: RegExp;
+      /** A lockfile in the owner's folder to hand on even if the project had none. */
+      creates?: string;
+    };
+
+export interface ChangedFile {
+  path: string;
+  before: string;
+  after: string;
+}
+
+export const NONE: Update = { kind: "none" };
+
+export function refuse(why: string): Update {
+  const reason = `Forge fetches only what needs no code to run, and ${why}.`;
+  return { kind: "refused", reason, stale: true };
+}

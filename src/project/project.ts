@@ -1,0 +1,202 @@
+import { posix } from "node:path";
+import type { RepositoryConfig } from "../config/repository.js";
+import type { StepNotRun } from "../domain/ci-step.js";
+import { RUNTIMES } from "../ecosystems/index.js";
+import { detectPackages } from "../ecosystems/packages.js";
+import {
+  inFolder,
+  isWithin,
+  ownerOf,
+  type Package,
+  type Requirement,
+} from "../ecosystems/shared/package.js";
+import type { Runtime } from "../ecosystems/shared/tool.js";
+import { readTree } from "../ecosystems/shared/tree.js";
+import { pinned } from "../ecosystems/shared/versions.js";
+import type { Donor, History } from "../workspace/workspace.js";
+import { type CiPlan, planCi } from "./ci/plan.js";
+import { judgingJobs } from "./ci/sources.js";
+import { type Job, readJobs, type Step, type Values } from "./ci/workflows.js";
+import { type WantedService, wantedServices } from "./services/wanted.js";
+
+/** The dependencies for one state of the manifests. */
+export type Supply =
+  | {
+      ok: true;
+      donor: Donor;
+      /** Offline commands that run the install scripts which fetching left out. */
+      rebuild: string[];
+      /** Lockfiles as the package managers left them, where that differs. */
+      lockfiles: Map<string, Buffer>;
+      /** Why a part was not fetched, where the checks will show by themselves if that matters. */
+      notes: string[];
+    }
+  | { ok: false; reason: string };
+
+/** The commands that make a project work and say whether it does. */
+export interface Project {
+  setup: string[];
+  build: string[];
+  checks: string[];
+  /** Patterns for the test reports that the checks write. */
+  reports: string[];
+  /** The checks that a change to these paths can affect. Each is one of `checks`. */
+  checksFor(changedPaths: readonly string[]): string[];
+  /** Commands that call the runner on just these test files, naming each test. Empty if unknown. */
+  focusedCommands(testPaths: readonly string[]): string[];
+
+  /** For set-up, the build, the checks and the agent's commands. */
+  env: Values;
+  services: WantedService[];
+  /** What the project's CI does beyond `checks`. */
+  stepsNotRun: StepNotRun[];
+  /** The workflows' job that runs the tests. */
+  testJob?: Job;
+
+  packages: Package[];
+  /** Where one tool is asked for twice, the first counts. */
+  needs: Requirement[];
+  /** What is left of `setup` once the cache has been restored. */
+  setupAfterCache: string[];
+  /** What this run has fetched for changed manifests, by their contents. */
+  supplies: Map<string, Supply>;
+}
+
+/** Read before any commit of Forge's, so that the agent cannot choose what it is judged by. */
+export async function findProject(
+  history: History,
+  commit: string,
+  config: RepositoryConfig,
+): Promise<Project> {
+  const tree = await readTree(history, commit);
+  const jobs = judgingJobs(await readJobs(tree));
+  const scripts = jobs.flatMap(({ steps }) => steps.map(({ run }) => run)).join("\n");
+  const actions = jobs.flatMap(({ steps }) =>
+    steps.flatMap(({ uses, inputs }) => (uses ? { uses, inputs: inputs.plain } : [])),
+  );
+  const packages = await detectPackages(tree, scripts, actions);
+
+  const build = config.build ?? commandsOf(packages, "build");
+  const own = config.checks ?? commandsOf(packages, "checks");
+  const ci = await planCi(tree, jobs, packages, {
+    commands: [...build, ...own],
+    closed: config.checks !== undefined,
+    env: (detected) => environmentOf(detected, config.env),
+    isProvided: startsService,
+  });
+
+  const install = config.setup ?? commandsOf(packages, "install");
+  const forCi =
+    config.setup?.length === 0
+      ? []
+      : ci.install.filter((it) => !install.includes(it.replace(/ \|\| true$/, "")));
+  const tools = install.length + forCi.length > 0 ? unique(packages.flatMap((it) => it.tools)) : [];
+  const needs = packages.flatMap((it) => it.needs);
+  const used = RUNTIMES.filter(({ name }) => needs.some(({ tool }) => tool === name));
+  const unsettled = packages.filter(({ reproducible }) => !reproducible);
+
+  return {
+    setup: [...tools, ...install, ...forCi],
+    build,
+    checks: config.checks ?? unique([...own, ...ciChecks(ci, () => true)]),
+    reports: config.reports ?? [],
+    checksFor: (paths) => config.checks ?? checksFor(packages, ci, paths),
+    focusedCommands: (paths) => focusedCommands(packages, paths),
+
+    env: ci.env,
+    services: wantedServices(config.services, ci.testJob ? [ci.testJob, ...jobs] : jobs, ci.env),
+    stepsNotRun: ci.notRun,
+    testJob: ci.testJob,
+
+    packages,
+    needs: [
+      ...RUNTIMES.flatMap((tool) => configured(tool, config.runtime)),
+      ...needs,
+      ...used.flatMap((tool) => testedOn(tool, ci.testJob)),
+    ],
+    setupAfterCache: [...(config.setup ?? commandsOf(unsettled, "install")), ...forCi],
+    supplies: new Map(),
+  };
+}
+
+/** forge.yml adds to the workflow's variables, and `env: {}` means that there are none. */
+function environmentOf(detected: Values, own: Values | undefined): Values {
+  return own && Object.keys(own).length === 0 ? {} : { ...detected, ...own };
+}
+
+function startsService(job: Job, step: Step): boolean {
+  const alone = { ...job, services: [], steps: [step] };
+  return step.uses !== "" && wantedServices(undefined, [alone], {}).length > 0;
+}
+
+function ciChecks({ checks }: CiPlan, concerns: (dir: string) => boolean): string[] {
+  return checks.flatMap(({ dir, command }) => (concerns(dir) ? inFolder(dir, [command]) : []));
+}
+
+function configured(tool: Runtime, versions: Record<string, string | undefined>): Requirement[] {
+  const version = versions[tool.name];
+  return version ? [pinned(tool, version, "forge.yml") ?? { tool: tool.name, ranges: [] }] : [];
+}
+
+/** The release lines on which CI runs the tests, by an input such as `node-version`. */
+function testedOn(tool: Runtime, job: Job | undefined): Requirement[] {
+  const versions = job?.steps.flatMap(({ choices }) => choices[`${tool.name}-version`] ?? []) ?? [];
+  const lines = unique(versions.flatMap((it) => tool.rangesFor(it).slice(-1)));
+
+  return lines.length > 0
+    ? [{ tool: tool.name, ranges: [lines.join(" || ")], preferred: true }]
+    : [];
+}
+
+function commandsOf(packages: readonly Package[], kind: "install" | "build" | "checks"): string[] {
+  return unique(packages.flatMap((it) => inFolder(it.dir, it[kind])));
+}
+
+/** The packages that hold a change and those that use them. When in doubt, all of them. */
+function checksFor(packages: readonly Package[], ci: CiPlan, paths: readonly string[]): string[] {
+  const all = unique([...commandsOf(packages, "checks"), ...ciChecks(ci, () => true)]);
+  if (paths.some((path) => (ownerOf(packages, path)?.dir ?? ".") === ".")) return all;
+
+  // A workspace's own files, such as its lockfile, concern every member.
+  const owners = paths.flatMap((path) => ownerOf(packages, path)?.dir ?? []);
+  const affected = new Set(
+    packages.filter(({ dir }) => owners.some((it) => isWithin(it, dir) || isWithin(dir, it))),
+  );
+  for (const { dir } of affected) {
+    for (const user of packages) {
+      if (dir !== "." && user.uses.some((used) => isWithin(dir, used))) affected.add(user);
+    }
+  }
+
+  const checks = commandsOf(
+    packages.filter((it) => affected.has(it)),
+    "checks",
+  );
+  const concerns = (dir: string): boolean => {
+    const owner = ownerOf(packages, dir);
+    return !owner || owner.dir === "." || affected.has(owner);
+  };
+  return checks.length > 0 ? unique([...checks, ...ciChecks(ci, concerns)]) : all;
+}
+
+/** Each file goes to the innermost package whose runner takes it. */
+function focusedCommands(packages: readonly Package[], paths: readonly string[]): string[] {
+  const from = ({ dir }: Package, path: string): string => posix.relative(dir, path);
+  const runners = paths.map((path) =>
+    ownerOf(
+      packages.filter((it) => it.focus([from(it, path)]).length > 0),
+      path,
+    ),
+  );
+
+  return unique(
+    packages.flatMap((it) => {
+      const own = paths.filter((_, at) => runners[at] === it).map((path) => from(it, path));
+      return inFolder(it.dir, it.focus(own));
+    }),
+  );
+}
+
+function unique(items: readonly string[]): string[] {
+  return [...new Set(items)];
+}

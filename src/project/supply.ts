@@ -1,0 +1,172 @@
+import { ecosystemNamed } from "../ecosystems/index.js";
+import type { ChangedFile, Update } from "../ecosystems/shared/dependencies.js";
+import { inFolder, ownerOf, type Package } from "../ecosystems/shared/package.js";
+import { matchesAny } from "../ecosystems/shared/patterns.js";
+import { isAside, readTree } from "../ecosystems/shared/tree.js";
+import { lines } from "../text/words.js";
+import { EMPTY_TREE } from "../workspace/tree-files.js";
+import type { Checkout, History, Workspace } from "../workspace/workspace.js";
+import { measureUntilFailure } from "./command.js";
+import type { EnvironmentContext } from "./context.js";
+import {
+  ecosystemOf,
+  isInstallerSetting,
+  isKeptLockfile,
+  isManifestOf,
+  manifestDigest,
+} from "./manifests.js";
+import type { Supply } from "./project.js";
+
+type Step = Update & { owner: Package };
+
+/** Set-up's own dependencies or, if `tree` asks for others, ones fetched without running code. */
+export async function supplyFor(context: EnvironmentContext, tree: string): Promise<Supply> {
+  const steps = await stepsFor(context, tree);
+  const refusals = steps.filter((step) => step.kind === "refused");
+  const fatal = refusals.find(({ stale }) => stale);
+  if (fatal) return { ok: false, reason: fatal.reason };
+
+  const notes = refusals.map(({ reason }) => reason);
+  if (!steps.some(({ kind }) => kind === "fetch")) {
+    return { ok: true, donor: context.pristine, rebuild: [], lockfiles: new Map(), notes };
+  }
+
+  const { supplies } = context.project;
+  const key = await manifestDigest(context.workspace.history, tree);
+  const supply = supplies.get(key) ?? (await fetchFor(context, tree, steps, notes));
+
+  // A failure may be the registry's, and is worth another try.
+  if (supply.ok) supplies.set(key, supply);
+  return supply;
+}
+
+/** Lockfiles that do not match their manifests. Left out are those whose own tools object. */
+export function staleLockfiles(supply: Supply): string[] {
+  const paths = supply.ok ? [...supply.lockfiles.keys()] : [];
+  return paths.filter((path) => !ecosystemOf(path)?.dependencies.needsLockfile);
+}
+
+async function stepsFor(context: EnvironmentContext, tree: string): Promise<Step[]> {
+  const { history } = context.workspace;
+  const commit = context.setUpAt;
+  const installers = context.project.packages.filter(({ installer }) => installer);
+  if (installers.length === 0) return [];
+
+  const changed = (await history.changedPaths(await history.treeOf(commit), tree)).filter(
+    (path) =>
+      ecosystemOf(path) && (!isAside(path) || ecosystemOf(path)?.dependencies.hasManifestsAside),
+  );
+  if (changed.length === 0) return [];
+
+  const [before, after] = await Promise.all([readTree(history, commit), readTree(history, tree)]);
+  const files = new Map<Package, ChangedFile[]>();
+
+  for (const path of changed) {
+    const owner = ownerOf(
+      installers.filter((it) => isManifestOf(ecosystemNamed(it.ecosystem), path)),
+      path,
+    );
+    const file = { path, before: await before.text(path), after: await after.text(path) };
+    if (owner) files.set(owner, [...(files.get(owner) ?? []), file]);
+  }
+  return [...files].map(([owner, own]) => ({
+    ...ecosystemNamed(owner.ecosystem).dependencies.update(owner, own, before),
+    owner,
+  }));
+}
+
+async function fetchFor(
+  context: EnvironmentContext,
+  tree: string,
+  steps: readonly Step[],
+  notes: string[],
+): Promise<Supply> {
+  const { workspace, pristine, setUpAt } = context;
+  const { history } = workspace;
+  const fetches = steps.filter((step) => step.kind === "fetch");
+
+  const bare = await manifestsOnly(history, setUpAt, tree);
+  const donor = await workspace.checkout(bare, { dependenciesFrom: pristine });
+  const stubs = fetches.flatMap((it) => it.stubs ?? []);
+  if (stubs.length > 0) await writeStubs(history, tree, donor, stubs);
+
+  const commands = fetches.flatMap(({ owner, fetch }) => inFolder(owner.dir, [fetch]));
+  const records = await measureUntilFailure(context, donor, commands, { network: true });
+  const failed = records.find(({ status }) => status !== "passed");
+  if (failed) {
+    await donor.dispose();
+    return { ok: false, reason: lines(`\`${failed.command}\` failed:`, failed.output) };
+  }
+
+  const rebuild = fetches.flatMap((it) => inFolder(it.owner.dir, it.rebuild ? [it.rebuild] : []));
+  const created = fetches.flatMap(({ owner, creates }) =>
+    creates ? `${owner.dir}/${creates}` : [],
+  );
+  const lockfiles = await changedLockfiles(workspace, tree, donor, created);
+  if (typeof lockfiles === "string") {
+    await donor.dispose();
+    return { ok: false, reason: lockfiles };
+  }
+  return { ok: true, donor, rebuild, lockfiles, notes };
+}
+
+/** A commit of the tree's manifests and lockfiles, and the start's settings for package managers. */
+async function manifestsOnly(history: History, start: string, tree: string): Promise<string> {
+  const settings = (await history.listFiles(start))
+    .map(({ path }) => path)
+    .filter(isInstallerSetting);
+  const manifests = (await history.listFiles(tree))
+    .filter(({ path, type }) => type !== "symlink" && ecosystemOf(path))
+    .map(({ path }) => path);
+
+  const picked = await history.pick(
+    await history.pick(EMPTY_TREE, start, settings),
+    tree,
+    manifests,
+  );
+  return history.commit(picked, [], "Manifests");
+}
+
+/** Tracked, the empty files are never handed on. */
+async function writeStubs(
+  history: History,
+  tree: string,
+  donor: Checkout,
+  stubs: readonly RegExp[],
+): Promise<void> {
+  const sources = (await history.listFiles(tree)).filter(({ path }) => matchesAny(stubs, path));
+  for (const { path } of sources) await donor.files.write(path, Buffer.alloc(0));
+
+  const snapshot = await donor.snapshot();
+  if (snapshot.ok) await donor.moveHead(await history.commit(snapshot.tree, [], "Targets"));
+}
+
+/** Only those that the project keeps, and those without which it does not build. Or why not. */
+async function changedLockfiles(
+  { history, publishable }: Workspace,
+  tree: string,
+  donor: Checkout,
+  created: readonly string[],
+): Promise<Map<string, Buffer> | string> {
+  const kept = (await history.listFiles(tree)).map(({ path }) => path).filter(isKeptLockfile);
+  const changed = new Map<string, Buffer>();
+
+  for (const path of [...kept, ...created]) {
+    const [now, was] = [await donor.files.read(path), await history.readFile(tree, path)];
+    if (!now.ok) continue;
+
+    const text = publishable(now.bytes.toString("latin1"), was?.toString("latin1") ?? "");
+    if (text === undefined) {
+      return `${path} would name a private registry's path, which may hold a token. A person must update it.`;
+    }
+
+    // Attributes may give the checkout other line endings than the blob has.
+    const bytes = Buffer.from(text, "latin1");
+    if (!was || decodeLines(was) !== decodeLines(bytes)) changed.set(now.path, bytes);
+  }
+  return changed;
+}
+
+function decodeLines(bytes: Buffer): string {
+  return bytes.toString("latin1").replaceAll("\r\n", "\n");
+}

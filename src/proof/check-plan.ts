@@ -1,0 +1,52 @@
+// Which commands a verification runs, and whose word each of them is.
+import { isTestPath } from "../ecosystems/test-path.js";
+import type { Subject } from "./bench.js";
+import type { PlannedCheck } from "./checks.js";
+import type { Verifier } from "./parts.js";
+import { findRedefinitions, type Redefinitions } from "./redefinitions.js";
+import type { VerifyRequest } from "./request.js";
+import { isRunnerCommand } from "./runner-command.js";
+
+export interface CheckPlan {
+  planned: PlannedCheck[];
+  /** The commands that are a test runner's or the project's own. No other can be proof. */
+  byRunner: ReadonlySet<string>;
+  /** Since before any of the work. The notices are only this round's. */
+  redefined: Redefinitions;
+}
+
+export async function planChecks(
+  { project, workspace: { history } }: Verifier,
+  { claims, beforeEarlierRounds }: VerifyRequest,
+  { base, commit }: Subject,
+): Promise<CheckPlan> {
+  const beforeAllWork = beforeEarlierRounds ?? base;
+  const paths = await history.changedPaths(beforeAllWork, commit);
+  const { build } = project;
+  const checks = project.checksFor(paths);
+
+  const own = [...build, ...project.checks];
+  const known = [...own, ...project.focusedCommands(paths.filter(isTestPath))];
+  const chosen = claims.flatMap(({ check }) => check ?? []);
+  const runners = [...own, ...chosen.filter((command) => isRunnerCommand(command, known))];
+  const redefined = await findRedefinitions(history, beforeAllWork, commit, runners);
+
+  // What an earlier round redefined has been reported, and approved where that is needed.
+  const { notices } = beforeEarlierRounds
+    ? await findRedefinitions(history, base, commit, runners)
+    : redefined;
+
+  // A command that the change redefines is the model's, whatever its name.
+  const byRunner = new Set(runners.filter((command) => !redefined.commands.includes(command)));
+  const inOrder = [...build, ...checks, ...chosen.filter((it) => byRunner.has(it)), ...chosen];
+
+  const planned = [...new Set(inOrder)].map(
+    (command): PlannedCheck => ({
+      command,
+      role: build.includes(command) ? "build" : checks.includes(command) ? "check" : "criterion",
+      criteria: claims.filter(({ check }) => check === command).map(({ id }) => id),
+      pinned: claims.some(({ check, pinned }) => pinned && check === command),
+    }),
+  );
+  return { planned, byRunner, redefined: { ...redefined, notices } };
+}

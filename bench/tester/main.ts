@@ -1,4 +1,4 @@
-// What the independent tester makes of one task and of several solutions. See docs/independent-tester.md.
+// What the independent tester makes of one task and of several solutions. See docs/test-guard.md.
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";

@@ -5,7 +5,7 @@ import type { Query } from "./query.js";
 import { type Signals, signalsOf } from "./signals.js";
 
 /**
- * Fitted to the fix commits of the tuning projects that docs/repo-map.md lists, except `mentioned`:
+ * Fitted to the fix commits of the tuning projects that docs/tools.md lists, except `mentioned`:
  * commit subjects seldom name a file, and tasks often do.
  */
 const WEIGHTS: readonly (readonly [keyof Signals, number])[] = [

@@ -1,4 +1,4 @@
-"""Hooks a runner as it is imported, and writes its report as JSON lines: see docs/runners.md.
+"""Hooks a runner as it is imported, and writes its report as JSON lines: see docs/extending.md.
 
 HOOKS, the folder of all hooks, is given by sitecustomize.py.
 """

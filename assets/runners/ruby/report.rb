@@ -1,4 +1,4 @@
-# Writes one runner's report as JSON lines: see docs/runners.md. It loads no library, since Bundler
+# Writes one runner's report as JSON lines: see docs/extending.md. It loads no library, since Bundler
 # refuses a gem that is already loaded in another version.
 module ForgeHook
   HOOKS = File.dirname(__dir__)

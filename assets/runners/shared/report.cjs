@@ -1,4 +1,4 @@
-// Writes one runner's report as JSON lines: see docs/runners.md. It runs in the project's own Node.
+// Writes one runner's report as JSON lines: see docs/extending.md. It runs in the project's own Node.
 const { appendFileSync } = require("node:fs");
 const { delimiter, dirname, join } = require("node:path");
 

@@ -52,7 +52,7 @@ export async function chooseToolchains(
 /** What to do, if the output says that a toolchain is of the wrong version. */
 export function versionAdvice(output: string): string | undefined {
   for (const { name, refusal } of ECOSYSTEMS.flatMap(({ tools }) => tools.filter(isRefusable))) {
-    const wanted = refusal.exec(output)?.[1];
+    const wanted = refusal.exec(output)?.[1]?.replace(/^\[([\d.]+),\)$/, "$1 or later");
     if (wanted) return `This project needs ${name} ${wanted}, which Forge's is not. ${INSTALL}`;
   }
 

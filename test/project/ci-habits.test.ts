@@ -1,11 +1,16 @@
 // Habits of real projects' workflows, each of which once misled detection.
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { serviceAdvice, submoduleAdvice } from "../../src/cli/doctor/surroundings.js";
+import { MAVEN } from "../../src/ecosystems/java/tools.js";
 import { parseRepositoryConfig } from "../../src/project/config.js";
 import { findProject } from "../../src/project/project.js";
 import { registryAdvice } from "../../src/project/registry-advice.js";
 import { chooseToolchains, versionAdvice } from "../../src/project/toolchains.js";
+import { writeFiles } from "../support/git.js";
+import { tempDir } from "../support/temp.js";
 
 const history = {
   listFiles: async (tree) => Object.keys(tree).map((path) => ({ path })),
@@ -124,7 +129,7 @@ test("Maven 3.9 is taken where it is there, and named where a build refuses anot
   ]);
   expect(
     versionAdvice("Detected Maven Version: 3.8.7 is not in the allowed range [3.9,)."),
-  ).toMatch(/needs maven \[3\.9,\),/);
+  ).toMatch(/needs maven 3\.9 or later,/);
 });
 
 test.each([
@@ -162,4 +167,15 @@ test.each([
 ])("the doctor puts %j down to an empty submodule only if a file is missing", (output, advice) => {
   const missing = [{ path: "vendor/data", reason: "it is not checked out" }];
   expect(submoduleAdvice(output, missing)).toEqual(advice);
+});
+
+test("Maven's version is read from its own download, and from Debian's package", async () => {
+  const dir = tempDir();
+  const jars = ["own/lib/maven-core-3.9.9", "java/maven3-core", "java/maven3-core-3.8.7"];
+  writeFiles(dir, Object.fromEntries(jars.map((it) => [`${it}.jar`, "jar"])));
+  mkdirSync(join(dir, "debian/lib"), { recursive: true });
+  symlinkSync("../../java/maven3-core.jar", join(dir, "debian/lib/maven-core-3.x.jar"));
+
+  expect(await MAVEN.versionAt(join(dir, "own"))).toBe("3.9.9");
+  expect(await MAVEN.versionAt(join(dir, "debian"))).toBe("3.8.7");
 });

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { children, rootOnPath, textOf } from "../../sandbox/operator-files.js";
 import { type Refusable, type Runtime, sdkmanFolder, versionOrLine } from "../shared/tool.js";
 
@@ -36,8 +37,7 @@ export const MAVEN: Refusable = {
 
   defaultRoots: (env) => rootOnPath("mvn", env),
   managerFolders: (env) => [sdkmanFolder("maven", env)],
-  versionAt: async (root) =>
-    /maven-core-([^/]+)/.exec(children(join(root, "lib")).join(""))?.[1] ?? "",
+  versionAt: async (root) => mavenVersionIn(join(root, "lib")),
   systemVersion: async () => "",
 
   parts: ["bin", "boot", "lib", "conf/logging"],
@@ -46,3 +46,11 @@ export const MAVEN: Refusable = {
   refusal:
     /(?:Detected Maven Version: \S+ is not in the allowed range|requires Maven version) (\S*[\d)\]])/,
 };
+
+/** Debian's jar is a link named `3.x`, and the version is in a name beside what it leads to. */
+function mavenVersionIn(lib: string): string {
+  const jar = children(lib).find((path) => /maven-core-[^/]+$/.test(path) && existsSync(path));
+  const names = jar ? [jar, ...children(dirname(realpathSync(jar)))] : [];
+
+  return /\/maven\d?-core-(\d+\.\d[^/]*)\.jar$/m.exec(names.join("\n"))?.[1] ?? "";
+}

@@ -243,6 +243,15 @@ test.each([
   expect(project.stepsNotRun).toMatchObject([{ source: ".github/workflows/ci.yml", reason }]);
 });
 
+test("the parts of one action are listed once, and housekeeping not at all", async () => {
+  const parts = ["init", "autobuild", "analyze"].map((it) => `github/codeql-action/${it}@v3`);
+  const steps = [...parts, "ossf/scorecard-action@v2"].map((uses) => ({ uses }));
+
+  expect((await detect(workflow(steps))).stepsNotRun).toMatchObject([
+    { step: "github/codeql-action", reason: "action" },
+  ]);
+});
+
 test("a workflow for tags is no part of CI", async () => {
   const files = { "a.js": "", ...workflow(["node a.js"], {}, { on: { push: { tags: ["v*"] } } }) };
   expect(await detect(files)).toMatchObject({ checks: [], stepsNotRun: [] });

@@ -15,6 +15,9 @@ import type { Job, Step, Values } from "./workflows.js";
 const PREPARES =
   /checkout|setup|install|cache|artifact|toolchain|codecov|coveralls|harden-runner|alls-green|^pre-commit|prek-action/i;
 
+/** Actions that look after the repository, and say nothing of a change. */
+const KEEPS_HOUSE = /scorecard|labeler|release-drafter|repository-dispatch/i;
+
 /** Actions that commit what the steps before them changed. */
 const COMMITS = /autofix-ci|git-auto-commit|add-and-commit|create-pull-request/i;
 
@@ -133,7 +136,7 @@ async function resolveStep(job: Job, step: Step, env: Values, outer: Scope): Pro
     ? outer.packages.map(({ ci }) => ci.action(uses, inputs.plain)).find(Boolean)
     : step.run;
   if (script === undefined) {
-    if (PREPARES.test(uses)) return { kind: "preparation" };
+    if (PREPARES.test(uses) || KEEPS_HOUSE.test(uses)) return { kind: "preparation" };
 
     // The parts of one action, such as CodeQL's, are listed as one.
     return { kind: "left", text: /^[\w-]+\/[^/]+/.exec(uses)?.[0] ?? uses, reason: "action" };

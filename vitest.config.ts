@@ -8,7 +8,7 @@ const SLOW = [
   "test/engine/phases/independent.test.ts",
   "test/proof/{rules,disguises}.test.ts",
   "test/ecosystems/{dependencies,projects,proofs}.test.ts",
-  "test/project/{ledger/runners,services/servers}.test.ts",
+  "test/project/{broken-tools,ledger/runners,services/servers}.test.ts",
   "test/sandbox/private-registries.test.ts",
   "test/cli/{doctor,run,verify,setup}.test.ts",
   "test/server/dashboard/{browser,pages,routes}.test.ts",

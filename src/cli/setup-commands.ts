@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type { DoctorOptions } from "./doctor/doctor.js";
 import type { SetupOptions } from "./setup.js";
 
@@ -18,6 +18,7 @@ export function addSetupCommands(program: Command, exit: (code: number) => void)
     .command("doctor")
     .description("Check the machine, the database, the App and the model, and name each fix")
     .option("--repo <path>", "instead, run a repository's set-up and checks, with no model")
+    .option("--patience <seconds>", "stop tests that make no progress (default: 180)", seconds)
     .option("--json", "print the checks as JSON")
     .addHelpText(
       "after",
@@ -28,4 +29,9 @@ export function addSetupCommands(program: Command, exit: (code: number) => void)
       const { doctor } = await import("./doctor/doctor.js");
       exit(await doctor(options, { cwd: process.cwd(), env: process.env, output: process.stdout }));
     });
+}
+
+function seconds(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number of seconds above 0.");
 }

@@ -22,6 +22,15 @@ export const commandRecordSchema = z.object({
 });
 export type CommandRecord = z.infer<typeof commandRecordSchema>;
 
+/** The kind of the diagnostic that says how far the tests had got when time ran out. */
+export const PROGRESS = "progress";
+
+/** "timed out", and in which test if that is known. It holds the repository's own text. */
+export function timedOutWords({ diagnostics }: CommandRecord): string {
+  const progress = diagnostics?.find(({ kind }) => kind === PROGRESS);
+  return progress ? `timed out (${progress.message})` : "timed out";
+}
+
 export const checkResultSchema = z.object({
   /**
    * `original`: a check that the change redefines, run as the start commit defined it.

@@ -13,6 +13,15 @@ export interface TestRow extends TestResult {
   runner: string;
 }
 
+/** How far the tests have got. */
+export interface TestProgress {
+  passed: number;
+  /** The last test to start, of those that have not ended. Only some runners tell. */
+  running?: string;
+  /** The last test to end. */
+  last?: string;
+}
+
 export type FailureKind =
   | "syntax"
   | "missing_dependency"

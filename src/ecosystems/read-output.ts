@@ -1,4 +1,4 @@
-import type { TestOutput } from "../domain/test-output.js";
+import type { TestOutput, TestProgress } from "../domain/test-output.js";
 import { stripAnsi } from "../text/truncate.js";
 import { ECOSYSTEMS } from "./index.js";
 import { says } from "./phrases.js";
@@ -19,6 +19,8 @@ const MISSING_PROGRAM = /^\S*sh: .*not found$/;
 
 export interface OutputReader {
   push(line: string): void;
+  /** By the lines so far. */
+  progress(): TestProgress;
   finish(): TestOutput;
 }
 
@@ -42,6 +44,8 @@ export function createOutputReader(root?: string): OutputReader {
       const message = line.replace(ERROR_MARGIN, "");
       if (MISSING_PROGRAM.test(message) || says("crash", message)) outside.stray(message);
     },
+
+    progress: tallies.progress,
 
     finish() {
       blocks.close();

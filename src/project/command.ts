@@ -1,13 +1,14 @@
-import type { CommandRecord } from "../domain/evidence.js";
+import { type CommandRecord, PROGRESS } from "../domain/evidence.js";
 import { countsOf, entriesThat, hasFailure, type Ledger } from "../domain/ledger.js";
-import type { TestOutput, TestResult } from "../domain/test-output.js";
+import type { TestOutput, TestProgress, TestResult } from "../domain/test-output.js";
 import { clip, keepEnds, stripAnsi } from "../text/truncate.js";
-import { lines } from "../text/words.js";
+import { count, lines } from "../text/words.js";
 import type { Checkout } from "../workspace/workspace.js";
 import { condenseTestOutput } from "./condense.js";
+import type { Onlooker } from "./ledger/progress.js";
 import { runWatched } from "./ledger/watch.js";
 
-const TIMEOUT_MS = 20 * 60_000;
+export const TIMEOUT_MS = 20 * 60_000;
 const KEPT_OUTPUT = 8000;
 const KEPT_TESTS = 5000;
 const KEPT_DIAGNOSTICS = 20;
@@ -17,6 +18,7 @@ export interface CommandContext {
   redact(text: string): string;
   signal: AbortSignal;
   project?: { reports: readonly string[]; build?: readonly string[] };
+  onlooker?: Onlooker;
 }
 
 interface MeasureOptions {
@@ -39,12 +41,12 @@ export interface Observation {
 
 /** Runs one of the project's commands. An abort throws: a cut-short command proves nothing. */
 export async function observe(
-  { redact, signal, project }: CommandContext,
+  { redact, signal, project, onlooker }: CommandContext,
   checkout: Checkout,
   command: string,
   { preamble, timeoutMs = TIMEOUT_MS, network }: MeasureOptions = {},
 ): Promise<Observation> {
-  const { result, read, ledger } = await runWatched(checkout, lines(preamble, command), {
+  const { result, read, ledger, progress } = await runWatched(checkout, lines(preamble, command), {
     timeoutMs: Math.min(timeoutMs, TIMEOUT_MS),
     network,
     // A migration in set-up or the build is there for every check. No check leaves anything behind.
@@ -52,6 +54,7 @@ export async function observe(
     signal,
     redact,
     reports: project?.reports ?? [],
+    onlooker,
   });
 
   const { ending, exitCode, durationMs, refusedHosts } = result;
@@ -74,6 +77,8 @@ export async function observe(
     ...(ledger.source !== "none" && { totals: countsOf(ledger) }),
     ...(!passed && failuresIn(ledger, read)),
   };
+  if (progress) record.diagnostics?.push(howFar(progress, redact));
+
   return { record, read, ledger, output };
 }
 
@@ -115,6 +120,17 @@ export function totalsOf(read: TestOutput): NonNullable<TestOutput["totals"]> {
       skipped: testsThat("skipped", read).length,
     }
   );
+}
+
+function howFar(
+  { passed, running, last = "" }: TestProgress,
+  redact: (text: string) => string,
+): NonNullable<CommandRecord["diagnostics"]>[number] {
+  const name = clip(redact(running ?? last).replace(/\p{Cc}+/gu, " "), 200);
+  const where = running ? `${name} was running` : `the last to end was ${name}`;
+  const message = `${count(passed, "test")} had passed, and ${where}`;
+
+  return { kind: PROGRESS, message, excerpt: "" };
 }
 
 function failuresIn(ledger: Ledger, read: TestOutput): Partial<CommandRecord> {

@@ -50,6 +50,7 @@ export interface Project {
   services: WantedService[];
   /** What the project's CI does beyond `checks`. */
   stepsNotRun: StepNotRun[];
+  dryRuns: CiPlan["dryRuns"];
   /** The workflows' job that runs the tests. */
   testJob?: Job;
 
@@ -106,6 +107,7 @@ export async function findProject(
     env: ci.env,
     services: wantedServices(config.services, ci.testJob ? [ci.testJob, ...jobs] : jobs, ci.env),
     stepsNotRun: ci.notRun,
+    dryRuns: ci.dryRuns,
     testJob: ci.testJob,
 
     packages,

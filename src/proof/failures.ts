@@ -1,6 +1,6 @@
 // Tells new failures from those that were there before the change. Pure.
 import { createHash } from "node:crypto";
-import type { CommandRecord } from "../domain/evidence.js";
+import { type CommandRecord, timedOutWords } from "../domain/evidence.js";
 import {
   compareLedgers,
   countsOf,
@@ -138,7 +138,7 @@ export function compareFailures(before: Measured, after: Measured): "same" | "un
 /** Why a failure says nothing of the code, as a clause. Undefined when it does, or for a pass. */
 export function whyUnseen({ record, ledger, complaints }: Measured): string | undefined {
   const { command, status, exitCode, diagnostics = [] } = record;
-  if (status !== "failed") return status === "timed_out" ? "timed out" : undefined;
+  if (status !== "failed") return status === "timed_out" ? timedOutWords(record) : undefined;
 
   // Some runners exit with the number of their failures.
   const { passed, failed } = countsOf(ledger);

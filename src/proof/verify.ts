@@ -1,4 +1,6 @@
+import type { StepNotRun } from "../domain/ci-step.js";
 import { type Evidence, type Finding, isAlarm } from "../domain/evidence.js";
+import { asBrokenTool } from "../project/broken-tools.js";
 import { listSome } from "../text/words.js";
 import { accountForTests } from "./accounting.js";
 import { type Baseline, openBaseline } from "./baseline.js";
@@ -52,7 +54,7 @@ export async function verify(request: VerifyRequest, parts: Verifier): Promise<E
     reasons: verdict === "not_verified" ? gathered.reasons?.map(parts.redact) : undefined,
     results: checked.map(({ result }) => result),
     redefinitions: plan.redefined.notices,
-    stepsNotRun: parts.project.stepsNotRun,
+    stepsNotRun: [...(gathered.stepsNotRun ?? []), ...parts.project.stepsNotRun],
     productChanged: pathsWith(subject.roles, "product").length > 0,
     findings: findings.map((finding) => stated(finding, parts)),
   };
@@ -124,12 +126,14 @@ async function gather(known: Case, verifier: Verifier, checked: Checked[]): Prom
       return { proofs: withoutProof(checked, "another check fails") };
     }
 
+    const stepsNotRun = await takeOutBrokenTools(verifier, checked);
     const bench = openBench(verifier, subject);
     const { reasons, ...account } = await accountForTests(bench, baseline, checked, weakenings);
     const rewritten = rewrittenFiles(subject, checked).filter(isAlarm);
 
     return {
       ...account,
+      stepsNotRun,
       reasons: [...blindSpots(subject, checked), ...notAsCommitted(rewritten), ...reasons],
       ...(rewritten.length > 0
         ? { proofs: withoutProof(checked, "a command rewrites tracked files") }
@@ -139,6 +143,21 @@ async function gather(known: Case, verifier: Verifier, checked: Checked[]): Prom
   } finally {
     await baseline.dispose();
   }
+}
+
+/** A linter that cannot run on this machine is no check, so its crash is no old failure. */
+async function takeOutBrokenTools(verifier: Verifier, checked: Checked[]): Promise<StepNotRun[]> {
+  const steps: StepNotRun[] = [];
+
+  for (const one of checked.filter(({ result }) => result.verdict === "already_failing")) {
+    const { before, criteria } = one.result;
+    const step = before && criteria.length === 0 && (await asBrokenTool(verifier, before));
+    if (!step) continue;
+
+    steps.push(step);
+    checked.splice(checked.indexOf(one), 1);
+  }
+  return steps;
 }
 
 /** Undefined in a first round, and where Forge could not see enough to clear anything. */

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { checkDatabase } from "../../src/cli/doctor/database.js";
 import { doctor } from "../../src/cli/doctor/doctor.js";
 import { checkNode } from "../../src/cli/doctor/machine.js";
+import { openReport } from "../../src/cli/doctor/report.js";
 import { parseRepositoryConfig } from "../../src/project/config.js";
 import { takeLock } from "../../src/store/embedded/lock.js";
 import { createPostgresDatabase, postgresTest } from "../support/database.js";
@@ -191,6 +192,33 @@ test("--repo runs the set-up and every check, calls no model, and reads no .env"
   expect(model.requests).toEqual([]);
   expect(existsSync(join(repo, "dependency"))).toBe(false);
   expect(readdirSync(dataDir)).toEqual([]);
+});
+
+test("--repo stops tests that stall, and says how far they had got", async () => {
+  const repo = tempDir();
+  const stalls = "echo running 2 tests; echo test adds ... ok; sleep 600";
+  createRepository(repo, { ".github/forge.yml": `checks: [${stalls}, sleep 3]` });
+
+  const { said } = await examine({ repo, json: true, patience: 1 }, {});
+
+  expect(said("Check")).toMatch(
+    /^fail .*timed out \(1 test had passed, and the last to end was adds\).*--patience.*\nok sleep 3/,
+  );
+});
+
+test("a terminal shows how a check is getting on, as plain text that fits its line", async () => {
+  const written = [];
+  const output = { write: (text) => written.push(text), isTTY: true, columns: 40 };
+  const { signal } = new AbortController();
+  vi.stubEnv("TERM", "xterm");
+  onTestFinished(() => void vi.unstubAllEnvs());
+
+  await openReport(output, { json: false, redact: String, signal }).examine("Check", (show) => {
+    show(`in \u001B[2Jtest\n${"x".repeat(50)}`);
+    return { status: "ok", message: "done" };
+  });
+
+  expect(written[1]).toBe("\r\u001B[K…     Check          in test xxxxxxxxx…");
 });
 
 test("--repo prints the detected commands as a forge.yml", async () => {

@@ -48,6 +48,7 @@ function readEvents(report, { print, isVerbose }) {
     const lines = state.running.get(Test) ?? [];
     state.running.delete(Test);
     report.test(undefined, [Package, Test], result);
+    report.flush();
     if (result !== "failed") return;
 
     const heading = lines.findIndex((line) => line.trimStart().startsWith("--- FAIL: "));
@@ -94,6 +95,8 @@ function readEvents(report, { print, isVerbose }) {
       last: "",
     };
     packages.set(event.Package, state);
+
+    if (/^(?:run|cont)$/.test(event.Action)) report.running([event.Package, event.Test]);
 
     if (event.Action === "run") state.running.set(event.Test, []);
     else if (event.Action === "pause") state.paused.add(event.Test);

@@ -37,6 +37,9 @@ class Plugin:
         if report.failed:
             self.report.unloadable(self.config.cwd_relative_nodeid(report.nodeid))
 
+    def pytest_runtest_logstart(self, nodeid):
+        self.report.running(self.config.cwd_relative_nodeid(nodeid))
+
     def pytest_runtest_logreport(self, report):
         """Set-up, call, subtests and tear-down each report, and the worst of them counts."""
         if report.outcome not in RANKS:

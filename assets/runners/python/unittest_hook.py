@@ -63,7 +63,9 @@ def listen(result, report):
         original = getattr(result, method)
 
         def wrapper(test, *details, **named):
-            if method == "stopTest":
+            if method == "startTest":
+                report.running(test.id())
+            elif method == "stopTest":
                 flush()
             else:
                 hear(method, test, details + tuple(named.values()))
@@ -71,7 +73,7 @@ def listen(result, report):
 
         setattr(result, method, wrapper)
 
-    methods = [method for method in ["stopTest", *RESULTS] if hasattr(result, method)]
+    methods = [method for method in ["startTest", "stopTest", *RESULTS] if hasattr(result, method)]
     for method in methods:
         wrap(method)
 

@@ -72,6 +72,9 @@ class Report:
         except OSError:
             pass  # The report stays unfinished, which Forge notices. The tests must not.
 
+    def running(self, name):
+        self.add(event="running", name=name)
+
     def test(self, file, name, result):
         self.add(event="test", file=file, name=name, result=result)
 

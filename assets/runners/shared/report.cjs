@@ -51,6 +51,12 @@ function openReport(runner, { subject, atExit } = {}) {
   });
 
   return {
+    /** Only for a hook outside the tests' process, where they cannot have replaced `fs`. */
+    running(names) {
+      add({ event: "running", name: names.join(" > ") });
+      flush();
+    },
+    flush,
     test: (file, names, result) => add({ event: "test", file, name: names.join(" > "), result }),
     unloadable: (name) => add({ event: "unloadable", name }),
     end(whole = true) {

@@ -12,8 +12,11 @@ export interface Check extends Finding {
   name: string;
 }
 
+/** `show` says how a slow check is getting on. */
+type Look = (show: (progress: string) => void) => Finding | Promise<Finding>;
+
 /** Runs and reports one check. Whatever `look` throws is that check's failure, and ends no other. */
-export type Examine = (name: string, look: () => Finding | Promise<Finding>) => Promise<void>;
+export type Examine = (name: string, look: Look) => Promise<void>;
 
 export const ok = (message: string): Finding => ({ status: "ok", message });
 export const warn = (message: string): Finding => ({ status: "warn", message });

@@ -1,5 +1,14 @@
 // Runs a repository's build and checks, and says what their results mean for a run.
-import { type CommandRecord, type Evidence, isAlarm } from "../../domain/evidence.js";
+import {
+  type CommandRecord,
+  type Evidence,
+  isAlarm,
+  timedOutWords,
+} from "../../domain/evidence.js";
+import type { TestProgress } from "../../domain/test-output.js";
+import { asBrokenTool } from "../../project/broken-tools.js";
+import { TIMEOUT_MS } from "../../project/command.js";
+import type { Onlooker } from "../../project/ledger/progress.js";
 import type { Project } from "../../project/project.js";
 import { versionAdvice } from "../../project/toolchains.js";
 import type { Verifier } from "../../proof/parts.js";
@@ -19,7 +28,7 @@ type Key = "build" | "checks";
 
 /** Verifies the commit against itself. The checks are pinned, as no old failure may excuse one. */
 export async function examineCommands(
-  examine: Examine,
+  { examine, patienceMs }: { examine: Examine; patienceMs: number },
   parts: Verifier,
   commit: string,
 ): Promise<void> {
@@ -27,18 +36,37 @@ export async function examineCommands(
   const claims = project.checks.map((check) => ({ id: check, check, pinned: true }));
   const missing = await parts.workspace.missingSubmodules(commit);
 
-  const onCheck: Verifier["onCheck"] = async (role, result) => {
-    const finding = async (key: Key): Promise<Finding> =>
-      judge((await result).after, key, project, missing);
+  let showing: ((progress: string) => void) | undefined;
 
-    if (role === "build") await examine("Build", () => finding("build"));
-    else if (role === "check") await examine("Check", () => finding("checks"));
-    else await result;
+  const onCheck: Verifier["onCheck"] = async (role, result) => {
+    if (role !== "build" && role !== "check") return void (await result);
+
+    await examine(role === "build" ? "Build" : "Check", async (show) => {
+      showing = show;
+      const { after } = await result;
+      if (after.status === "failed" && (await asBrokenTool(parts, after))) return crashes(after);
+
+      return judge(after, role === "build" ? "build" : "checks", project, missing);
+    });
+    showing = undefined;
   };
-  const evidence = await verify({ base: commit, head: commit, claims }, { ...parts, onCheck });
+  const onlooker: Onlooker = {
+    patienceMs,
+    onProgress: (progress, elapsedMs) => showing?.(describeProgress(progress, elapsedMs)),
+  };
+  const request = { base: commit, head: commit, claims };
+  const evidence = await verify(request, { ...parts, onCheck, onlooker });
 
   const doubt = doubtAbout(evidence);
   if (doubt) await examine("Proof", () => doubt);
+}
+
+function describeProgress(progress: TestProgress | undefined, elapsedMs: number): string {
+  if (!progress) return duration(elapsedMs);
+
+  const { passed, running, last } = progress;
+  const where = running ? `in ${running}` : `after ${last}`;
+  return `${duration(elapsedMs)}, ${count(passed, "test")} passed, ${where}`;
 }
 
 /** What would keep a run from its verdict or its proof, although the checks pass. */
@@ -76,14 +104,39 @@ function judge(
     return ok(`${command} (${passed ? `${passed}, ` : ""}${duration(durationMs)})`);
   }
 
-  const ending = status === "timed_out" ? "timed out" : `exited with ${exitCode}`;
+  if (status === "timed_out") {
+    const advice = serviceAdvice(output, project) ?? timeAdvice(record, key);
+    const message = `\`${command}\` ${timedOutWords(record)}. ${advice}`;
+    return { ...fail(message), output: gistOf({ ...record, diagnostics: [] }) };
+  }
+
   const tally = totals ? ` (${passed}, ${totals.failed} failed)` : "";
   const advice =
     versionAdvice(output) ??
     serviceAdvice(output, project) ??
     submoduleAdvice(output, missing) ??
     plainAdvice(record, key);
-  return { ...fail(`\`${command}\` ${ending}${tally}. ${advice}`), output: gistOf(record) };
+  return {
+    ...fail(`\`${command}\` exited with ${exitCode}${tally}. ${advice}`),
+    output: gistOf(record),
+  };
+}
+
+function crashes({ command, output }: CommandRecord): Finding {
+  const message =
+    `\`${command}\` cannot run here: its program crashes even on empty files. A run lists it as ` +
+    "not run. Pin a later version of it, or name the toolchain that it needs under `runtime` in forge.yml.";
+
+  return { ...warn(message), output: output.split("\n").at(-1) };
+}
+
+function timeAdvice({ durationMs }: CommandRecord, key: Key): string {
+  const limit = `A run gives a command ${count(TIMEOUT_MS / 60_000, "minute")}.`;
+
+  return durationMs < TIMEOUT_MS
+    ? `It made no more progress, so the doctor stopped it after ${duration(durationMs)}. ${limit} ` +
+        `Mend the test that hangs, or leave it out of \`${key}\` in forge.yml. If it is only slow, raise --patience.`
+    : `${limit} Mend what hangs, or name less work under \`${key}\` in forge.yml.`;
 }
 
 function plainAdvice({ exitCode, output, totals }: CommandRecord, key: Key): string {

@@ -7,9 +7,13 @@ import { fail, skip } from "./check.js";
 import { examineMachine } from "./machine.js";
 import { type Output, openReport } from "./report.js";
 
+const PATIENCE_SECONDS = 180;
+
 export interface DoctorOptions {
   repo?: string;
   json?: boolean;
+  /** In seconds. */
+  patience?: number;
 }
 
 interface Surroundings {
@@ -23,7 +27,7 @@ interface Surroundings {
  * directory may be that repository, whose file could turn the sandbox off.
  */
 export async function doctor(
-  { repo, json = false }: DoctorOptions,
+  { repo, json = false, patience = PATIENCE_SECONDS }: DoctorOptions,
   { cwd, env: realEnv, output }: Surroundings,
 ): Promise<number> {
   const envFile = repo === undefined ? resolve(cwd, ".env") : undefined;
@@ -50,7 +54,7 @@ export async function doctor(
     await examineService(examine, env, dataDir, redactor);
   } else if (dataDir && sandbox) {
     const { examineRepository } = await import("./repository.js");
-    const visit = { examine, redact, signal };
+    const visit = { examine, redact, signal, patienceMs: patience * 1000 };
     config = await interruptibly(stop, () =>
       examineRepository(visit, resolve(cwd, repo), { dataDir, sandbox }),
     );

@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { stripAnsi } from "../../text/truncate.js";
+import { clip, stripAnsi } from "../../text/truncate.js";
 import { count } from "../../text/words.js";
 import { attempt, type Check, type Examine } from "./check.js";
 
@@ -7,6 +7,8 @@ const NAME_WIDTH = 14;
 const STATUS_WIDTH = 5;
 const MESSAGE_COLUMN = STATUS_WIDTH + 1 + NAME_WIDTH + 1;
 const NARROWEST_MESSAGE = 40;
+/** How often progress is printed where a line cannot be written over. */
+const LOG_EVERY_MS = 30_000;
 const CLEAR_LINE = "\r\u001B[K";
 const COLOURS = { ok: "green", warn: "yellow", fail: "red", skip: "dim" } as const;
 
@@ -36,8 +38,22 @@ export function openReport(
 
   return {
     async examine(name, look) {
-      if (live) output.write(`${"…".padEnd(STATUS_WIDTH)} ${name}`);
-      const finding = await attempt(look);
+      const start = `${"…".padEnd(STATUS_WIDTH)} ${name}`;
+      let loggedAt = performance.now();
+
+      function show(progress: string): void {
+        const line = `${start.padEnd(MESSAGE_COLUMN)}${clean(progress).replace(/\s+/g, " ")}`;
+
+        if (live) {
+          output.write(`${CLEAR_LINE}${clip(line, (output.columns || 80) - 1)}`);
+        } else if (!json && performance.now() - loggedAt >= LOG_EVERY_MS) {
+          loggedAt = performance.now();
+          output.write(`${clip(line, 300)}\n`);
+        }
+      }
+
+      if (live) output.write(start);
+      const finding = await attempt(() => look(show));
       if (live) output.write(CLEAR_LINE);
       signal.throwIfAborted();
 

@@ -22,6 +22,7 @@ import { examineSurroundings } from "./surroundings.js";
 
 interface Visit extends CommandContext {
   examine: Examine;
+  patienceMs: number;
 }
 
 /** Returns a `forge.yml` to start from, if it got far enough to detect the project. */
@@ -97,7 +98,7 @@ async function examineCommit(
         ? describeSetUp(project, performance.now() - began)
         : { ...fail(it.detail), ...(it.log && { output: gistOf(it.log) }) },
   );
-  if (result?.ok) await examineCommands(examine, result.parts, commit);
+  if (result?.ok) await examineCommands(visit, result.parts, commit);
 
   const paths = (await history.listFiles(commit)).map(({ path }) => path);
   await examineCoverage(examine, paths, config, project);

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import {
   type CiReader,
+  type DryRun,
   type HookCommand,
   left,
   optionIn,
@@ -184,6 +185,7 @@ function readLinter(program: string, args: readonly string[], pins: Pins): Readi
       kind: "check",
       suite: program,
       install: [`${installOf(BASIC_PACKAGE, pins)} || true`],
+      dryRun: dryRunOf(program),
     };
   }
   if (!LINTER.test(program)) return undefined;
@@ -208,5 +210,14 @@ function readLinter(program: string, args: readonly string[], pins: Pins): Readi
     command: [program, ...kept.map(asArgument), ...added].join(" "),
     unsafeAsWritten: kept.length < args.length || (rewrites && !onlyLooks),
     install: [`${installOf(program, pins)} || true`],
+    dryRun: dryRunOf(program),
+  };
+}
+
+/** On two files, since some linters share several out among processes, and one not. */
+function dryRunOf(program: string): DryRun {
+  return {
+    script: `touch a.py b.py && ${program} a.py b.py`,
+    crash: /^Traceback \(most recent call last\):/m,
   };
 }

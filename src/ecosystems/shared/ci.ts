@@ -15,6 +15,15 @@ export interface CheckReading {
   dependent?: boolean;
   /** What set-up must run for it. */
   install?: string[];
+  dryRun?: DryRun;
+}
+
+/** How to tell whether a check's program works at all. */
+export interface DryRun {
+  /** Runs it on empty files, in an empty folder. */
+  script: string;
+  /** What it prints when it crashes, and never for a fault that it finds. */
+  crash: RegExp;
 }
 
 /** A name for other commands, such as a script or a target. */

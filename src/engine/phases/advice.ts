@@ -1,6 +1,12 @@
 // What the model is told about Forge's measurements.
-import type { CheckResult, CommandRecord, Evidence, Finding } from "../../domain/evidence.js";
-import { proofOf } from "../../domain/evidence.js";
+import {
+  type CheckResult,
+  type CommandRecord,
+  type Evidence,
+  type Finding,
+  proofOf,
+  timedOutWords,
+} from "../../domain/evidence.js";
 import { type Criterion, quoteBlock } from "../../domain/task.js";
 import { namedFailures, newFailures } from "../../proof/failures.js";
 import { keepEnds } from "../../text/truncate.js";
@@ -40,7 +46,7 @@ function describeFailure({ role, criteria, after, before }: CheckResult, room: n
   const old = namedFailures(after).filter((name) => !fresh.includes(name));
   const sorted = keepEnds(sortedDiagnostics(after, before), Math.floor(room / 2));
   const how =
-    after.status === "timed_out" ? "timed out" : `failed with exit code ${after.exitCode}`;
+    after.status === "timed_out" ? timedOutWords(after) : `failed with exit code ${after.exitCode}`;
 
   return lines(
     `\`${after.command}\` ${how}.`,

@@ -1,6 +1,6 @@
 // Which of the things that the project's CI runs become checks, each suite once.
 import type { Reason, StepNotRun } from "../../domain/ci-step.js";
-import { isCovered } from "../../ecosystems/shared/ci.js";
+import { type DryRun, isCovered } from "../../ecosystems/shared/ci.js";
 import { inFolder, type Package, quote } from "../../ecosystems/shared/package.js";
 import type { Tree } from "../../ecosystems/shared/tree.js";
 import { clip } from "../../text/truncate.js";
@@ -26,6 +26,8 @@ export interface CiPlan {
   /** What set-up must add. */
   install: string[];
   notRun: StepNotRun[];
+  /** By the check, for each that is one linter. None for the checks of forge.yml. */
+  dryRuns: Map<string, DryRun & { source: string }>;
   /** The job that runs the tests. */
   testJob?: Job;
   env: Values;
@@ -45,6 +47,8 @@ interface Progress extends Omit<CiPlan, "testJob"> {
   suites: Set<string>;
   /** The lines that Forge's own commands reach, whatever it would think of them as steps. */
   reached: ReadonlySet<string>;
+  /** Forge's own commands that run a single suite, by that suite. */
+  own: ReadonlyMap<string, string>;
 }
 
 type Decision =
@@ -62,7 +66,14 @@ export async function planCi(
 ): Promise<CiPlan> {
   const scope = scopeOf(tree, packages);
   const own: Item[] = [];
-  for (const command of given.commands) own.push(...(await resolveScript(command, scope)));
+  const bySuite = new Map<string, string>();
+
+  for (const command of given.commands) {
+    const items = await resolveScript(command, scope);
+    const only = onlyCheck(items);
+    own.push(...items);
+    if (only) bySuite.set(only.suite, command);
+  }
 
   const sources = await readSources(jobs, scope, given.isProvided);
   const tests = findTests(sources);
@@ -70,6 +81,8 @@ export async function planCi(
     checks: [],
     install: [],
     notRun: [],
+    dryRuns: new Map(),
+    own: bySuite,
     env: given.env(tests?.env ?? {}),
     closed: given.closed,
     suites: new Set(checksIn(own).flatMap(workOf)),
@@ -82,6 +95,7 @@ export async function planCi(
     checks: progress.checks,
     install: [...new Set(progress.install)],
     notRun: [...listed.values()].reverse().slice(0, MOST_LISTED),
+    dryRuns: progress.dryRuns,
     testJob: tests?.job,
     env: progress.env,
   };
@@ -109,16 +123,31 @@ function checksIn(items: readonly Item[]): Check[] {
   return leavesOf(items).filter((it) => it.kind === "check");
 }
 
+function onlyCheck(items: readonly Item[]): Check | undefined {
+  const [only, ...others] = checksIn(items);
+  return others.length === 0 ? only : undefined;
+}
+
 function take(item: Item, from: Source, progress: Progress): void {
   if (item.kind === "preparation" || item.kind === "utility") return;
 
   const decision = decide(item, progress);
   switch (decision.kind) {
     case "done":
-      if (!progress.closed) progress.install.push(...installsOf(decision.checks));
+      if (progress.closed) break;
+
+      progress.install.push(...installsOf(decision.checks));
+      for (const check of decision.checks) {
+        keepDryRun(progress.own.get(check.suite), check, from, progress);
+      }
       break;
     case "run":
-      adopt(decision.run, checksIn([item]), progress);
+      keepDryRun(
+        adopt(decision.run, checksIn([item]), progress),
+        onlyCheck([item]),
+        from,
+        progress,
+      );
       break;
     case "split":
       for (const inner of decision.items) take(inner, from, progress);
@@ -129,6 +158,15 @@ function take(item: Item, from: Source, progress: Progress): void {
         progress.notRun.push({ source: from.source, step, reason: decision.reason });
     }
   }
+}
+
+function keepDryRun(
+  command: string | undefined,
+  check: Check | undefined,
+  { source }: Source,
+  { dryRuns }: Progress,
+): void {
+  if (command && check?.dryRun) dryRuns.set(command, { ...check.dryRun, source });
 }
 
 function decide(item: Extract<Item, { text: string }>, progress: Progress): Decision {
@@ -188,7 +226,12 @@ function installsOf(checks: readonly Check[]): string[] {
   return checks.flatMap(({ install, run }) => inFolder(run.dir, install));
 }
 
-function adopt({ dir, command, variables }: Runnable, checks: Check[], progress: Progress): void {
+/** Returns the command as the project's checks have it. */
+function adopt(
+  { dir, command, variables }: Runnable,
+  checks: Check[],
+  progress: Progress,
+): string | undefined {
   const values = new Map(
     variables.map((it) => [it.split("=")[0] ?? "", it.slice(it.indexOf("=") + 1)]),
   );
@@ -202,7 +245,10 @@ function adopt({ dir, command, variables }: Runnable, checks: Check[], progress:
     own.length > 0 && (isScript || isCompound) ? `export ${own.join(" ")} &&` : own.join(" ");
   const body = isScript ? `bash -ec ${quote(command)}` : command;
 
-  progress.checks.push({ dir, command: `${scene} ${body}`.trim() });
+  const whole = `${scene} ${body}`.trim();
+
+  progress.checks.push({ dir, command: whole });
   progress.install.push(...installsOf(checks));
   for (const work of checks.flatMap(workOf)) progress.suites.add(work);
+  return inFolder(dir, [whole])[0];
 }

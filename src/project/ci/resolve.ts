@@ -36,7 +36,8 @@ export interface Runnable {
   variables: string[];
 }
 
-export interface Check extends Pick<CheckReading, "unsafeAsWritten" | "dependent" | "extras"> {
+export interface Check
+  extends Pick<CheckReading, "unsafeAsWritten" | "dependent" | "extras" | "dryRun"> {
   kind: "check";
   text: string;
   /** With the package or the folder that it belongs to. */

@@ -1,11 +1,12 @@
 // Fetches a command's reports. The sandbox reads them, so that no link in them leads out of it.
 import picomatch from "picomatch";
 import { type Ledger, type LedgerProblem, MAX_ENTRIES } from "../../domain/ledger.js";
+import type { TestProgress } from "../../domain/test-output.js";
 import { ECOSYSTEMS } from "../../ecosystems/index.js";
 import { readXmlReport, type XmlCase } from "../../ecosystems/shared/xml-report.js";
 import type { Checkout } from "../../workspace/workspace.js";
 import { type Account, TOO_LARGE } from "./account.js";
-import { createEventReader } from "./events.js";
+import { createEventReader, type EventReader } from "./events.js";
 import type { Hooks } from "./hooks.js";
 import { wholeLines } from "./lines.js";
 
@@ -55,9 +56,8 @@ export async function collectReports(
   declared: readonly string[],
   runners: readonly string[],
 ): Promise<Collected> {
-  const events = createEventReader(source.checkout.root);
-  const ran = new Set(runners);
-  const problems: LedgerProblem[] = [];
+  const { events, marked, problems } = await readEvents(source);
+  const ran = new Set([...runners, ...marked]);
 
   async function ask(
     script: string,
@@ -66,11 +66,6 @@ export async function collectReports(
   ): Promise<void> {
     problems.push(...(await readLines(source, script, args, onLine)));
   }
-
-  await ask(`cd ${source.hooks.reports} 2> /dev/null || exit 0${READ_EVENTS}`, [], (line) => {
-    if (line.startsWith("ran ")) ran.add(line.slice(4));
-    else events.push(line);
-  });
 
   const wanted = [
     ...WRITTEN.filter(({ runner }) => ran.has(runner)).flatMap(({ runner, globs }) =>
@@ -99,6 +94,25 @@ export async function collectReports(
   const reports = declared.map((glob) => ({ glob, state: stateOf(matcherOf(glob), found) }));
 
   return { hooked: events.finish(), files, reports, problems: problems.concat(read.problems) };
+}
+
+/** What the hooks have written so far. The command may still be running. */
+export async function hookedProgress(source: Source): Promise<TestProgress> {
+  return (await readEvents(source)).events.progress();
+}
+
+async function readEvents(
+  source: Source,
+): Promise<{ events: EventReader; marked: string[]; problems: LedgerProblem[] }> {
+  const events = createEventReader(source.checkout.root);
+  const marked: string[] = [];
+
+  const script = `cd ${source.hooks.reports} 2> /dev/null || exit 0${READ_EVENTS}`;
+  const problems = await readLines(source, script, [], (line) => {
+    if (line.startsWith("ran ")) marked.push(line.slice(4));
+    else events.push(line);
+  });
+  return { events, marked, problems };
 }
 
 /** A folder stands for the XML files in it. */

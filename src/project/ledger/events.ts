@@ -1,11 +1,13 @@
 // Reads what the hooks in assets/runners/ write: one JSON object on each line.
 import { z } from "zod";
 import { MAX_ENTRIES, testStatusSchema } from "../../domain/ledger.js";
+import type { TestProgress } from "../../domain/test-output.js";
 import { relativePath } from "../../ecosystems/shared/output/paths.js";
 import { type Account, emptyAccount, TOO_LARGE } from "./account.js";
 
 const eventSchema = z.discriminatedUnion("event", [
   z.object({ event: z.literal("start"), runner: z.string(), subject: z.string().optional() }),
+  z.object({ event: z.literal("running"), name: z.string() }),
   z.object({
     event: z.literal("test"),
     file: z.string().nullish(),
@@ -19,6 +21,7 @@ type HookEvent = z.infer<typeof eventSchema>;
 
 export interface EventReader {
   push(line: string): void;
+  progress(): TestProgress;
   finish(): Account;
 }
 
@@ -27,6 +30,8 @@ export function createEventReader(root: string): EventReader {
   const runners = new Set<string>();
   /** The run that has started and not ended, in words. */
   let running: string | undefined;
+  /** Its tests that have started and not ended, the latest last. */
+  const begun = new Set<string>();
   let isMalformed = false;
   let overflowed = false;
 
@@ -41,11 +46,17 @@ export function createEventReader(root: string): EventReader {
       case "start": {
         const { runner, subject } = event;
         abandon();
+        begun.clear();
         runners.add(runner);
         running = subject ? `${runner} in ${relativePath(subject, root)}` : runner;
         break;
       }
+      case "running":
+        begun.delete(event.name);
+        if (begun.size < MAX_ENTRIES) begun.add(event.name);
+        break;
       case "test": {
+        begun.delete(event.name);
         const file = event.file ? relativePath(event.file, root) : undefined;
         const name = event.name === event.file ? relativePath(event.name, root) : event.name;
         account.tests.push({ file, name: name.replaceAll(`${root}/`, ""), result: event.result });
@@ -60,6 +71,7 @@ export function createEventReader(root: string): EventReader {
           account.problems.push({ kind: "stopped_early", message });
         }
         running = undefined;
+        begun.clear();
     }
   }
 
@@ -73,6 +85,12 @@ export function createEventReader(root: string): EventReader {
       if (event) read(event);
       else isMalformed = true;
     },
+
+    progress: () => ({
+      passed: account.tests.filter(({ result }) => result === "passed").length,
+      running: [...begun].at(-1),
+      last: account.tests.at(-1)?.name,
+    }),
 
     finish() {
       abandon();

@@ -29,7 +29,9 @@ export async function projectOf(
 
   const redact = (text) => text.replaceAll("hunter2-secret", "[redacted]");
   const context = { redact, signal: new AbortController().signal, project: { reports } };
-  return { checkout, run: (command, options?) => observe(context, checkout, command, options) };
+  const run = (command, { onlooker = undefined, ...options } = {}) =>
+    observe({ ...context, onlooker }, checkout, command, options);
+  return { checkout, run };
 }
 
 /** `{ id: result }` */

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { timedOutWords } from "../../../src/domain/evidence.js";
 import { testNeeding } from "../../support/machine.js";
 import { problemsOf, projectOf, resultsOf, sandboxes } from "./fixture.js";
 
@@ -166,8 +167,50 @@ downloading("pytest", await has("python"))("pytest names every test", async () =
 
   expectLedger(await run(command), pythonResults("tests/test_cart.py::Cart::"));
   expect(problemsOf(await run(`${command} -x`))).toEqual(["stopped_early"]);
+
+  const hanging = await projectOf(HANGS, { kind: "none", tool: "python" });
+  expect(await untilStalled(hanging.run, command)).toMatch(/test_a.py::A::test_hangs was running/);
   expect(problemsOf(await run(`${QUIT}; ${command}`))).toEqual(["unfinished"]);
 });
+
+/** Runs the command until its test `hangs` is under way, and then loses patience. */
+async function untilStalled(run, command) {
+  const onlooker = {
+    get patienceMs() {
+      return isHanging ? 0 : 60_000;
+    },
+    onProgress(progress) {
+      isHanging = /hangs/i.test(progress?.running ?? "");
+    },
+  };
+  let isHanging = false;
+  return timedOutWords((await run(command, { onlooker })).record);
+}
+
+const HANGS = {
+  "test_a.py": `import time, unittest
+class A(unittest.TestCase):
+    def test_adds(self): pass
+    def test_hangs(self): time.sleep(600)`,
+  "go.mod": "module shop\n\ngo 1.20\n",
+  "a_test.go": `package shop
+import ("testing"; "time")
+func TestAdds(t *testing.T) {}
+func TestHangs(t *testing.T) { time.Sleep(time.Hour) }`,
+};
+
+for (const [tool, command, name] of [
+  ["python", "python3 -m unittest", "test_a.A.test_hangs"],
+  ["go", "go test ./...", "shop > TestHangs"],
+]) {
+  testNeeding(tool, await has(tool))(`a timeout of ${command} names the test`, async () => {
+    const { run } = await projectOf(HANGS, { tool });
+
+    expect(await untilStalled(run, command)).toBe(
+      `timed out (1 test had passed, and ${name} was running)`,
+    );
+  });
+}
 
 testNeeding("go", await has("go"))("go test names every test, and prints as usual", async () => {
   const files = {

@@ -1,6 +1,6 @@
 // The tests that the parsers have named and counted so far.
 import { type Counts, MAX_ENTRIES } from "../../../domain/ledger.js";
-import type { TestOutput, TestResult } from "../../../domain/test-output.js";
+import type { TestOutput, TestProgress, TestResult } from "../../../domain/test-output.js";
 import { detached } from "../../../text/truncate.js";
 
 /** Failures have room of their own, so that passes never crowd them out. */
@@ -30,12 +30,14 @@ interface Sheet {
 
 export interface Roll {
   open(): Page;
+  progress(): TestProgress;
   result(): Omit<TestOutput, "unloadable" | "diagnostics">;
 }
 
 export function createRoll(): Roll {
   const sheets: Sheet[] = [];
   const runners = new Set<string>();
+  const progress: TestProgress = { passed: 0 };
   let size = 0;
   let overflowed = false;
 
@@ -49,6 +51,8 @@ export function createRoll(): Roll {
     if (!earlier || RANKS[row.status] >= RANKS[earlier.status]) worst.set(row.id, row);
     rows.push(row);
     size += 1;
+    progress.last = row.id;
+    if (row.status === "passed") progress.passed += 1;
   }
 
   function open(): Page {
@@ -106,7 +110,7 @@ export function createRoll(): Roll {
     };
   }
 
-  return { open, result };
+  return { open, progress: () => ({ ...progress }), result };
 }
 
 /** A slice of a line keeps alive the whole chunk of log that it came from. A copy does not. */

@@ -3,6 +3,7 @@ import type {
   Diagnostic,
   FailureKind,
   TestOutput,
+  TestProgress,
   TestResult,
 } from "../../../domain/test-output.js";
 import { clip, detached, keepEnds } from "../../../text/truncate.js";
@@ -46,6 +47,7 @@ const STATUS_WORDS: readonly [TestResult["status"], RegExp][] = [
 /** Gives each parser a tally of its own, and adds them all up. */
 export interface Tallies {
   open(): Tally;
+  progress(): TestProgress;
   result(): TestOutput;
 }
 
@@ -106,7 +108,7 @@ export function createTallies(wording: Wording, root?: string): Tallies {
     };
   }
 
-  return { open, result };
+  return { open, progress: roll.progress, result };
 }
 
 function locate(problem: Problem, wording: Wording, root?: string): Place {

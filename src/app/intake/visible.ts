@@ -6,7 +6,8 @@ import { type Markdown, nodesIn, parseMarkdown, type Span, sourceOf, spanOf } fr
 
 /** A part of the source, and what a reader sees of it. */
 interface Edit extends Span {
-  text: string;
+  /** A function is called only if the edit is made. */
+  text: string | (() => string);
 }
 
 /**
@@ -39,7 +40,8 @@ export function visibleFrom(markdown: Markdown, offset: number): string | undefi
     if (start < offset && end > offset) return undefined;
     if (start < done) continue;
 
-    visible += withoutInvisible(source.slice(done, start)) + text;
+    visible +=
+      withoutInvisible(source.slice(done, start)) + (typeof text === "string" ? text : text());
     done = end;
   }
   return visible + withoutInvisible(source.slice(done));
@@ -48,7 +50,7 @@ export function visibleFrom(markdown: Markdown, offset: number): string | undefi
 /** In the order of the text. An edit that starts inside an earlier one is void. */
 function editsOf({ source, tree, hidden }: Markdown): Edit[] {
   const nodes = nodesIn(tree);
-  const addressOf = addressBook(nodes);
+  const [imageAddress, linkAddress] = [addressBook(nodes), addressBook(nodes)];
   const footnotes = new Set(
     nodes.flatMap((node) => (node.type === "footnoteReference" ? [node.identifier] : [])),
   );
@@ -66,11 +68,13 @@ function editsOf({ source, tree, hidden }: Markdown): Edit[] {
       case "image":
         return [replace(node, `![](${plainAddress(node.url)})`)];
       case "imageReference":
-        return [replace(node, `![](${addressOf(node.identifier)})`)];
+        return [replace(node, () => `![](${imageAddress(node.identifier)})`)];
       case "link":
-        return source[spanOf(node).start] === "[" ? [linkEnd(node, plainAddress(node.url))] : [];
+        return source[spanOf(node).start] === "["
+          ? [linkEnd(node, () => plainAddress(node.url))]
+          : [];
       case "linkReference":
-        return [linkEnd(node, addressOf(node.identifier))];
+        return [linkEnd(node, () => linkAddress(node.identifier))];
       case "table":
         return surplusCells(node);
       default:
@@ -83,7 +87,7 @@ function editsOf({ source, tree, hidden }: Markdown): Edit[] {
   );
 }
 
-function replace(node: Nodes, text: string): Edit {
+function replace(node: Nodes, text: Edit["text"]): Edit {
   return { ...spanOf(node), text };
 }
 
@@ -127,11 +131,11 @@ function plainAddress(url: string): string {
 }
 
 /** Leaves a link its text and address. One with no text shows nothing at all. */
-function linkEnd(link: Link | LinkReference, address: string): Edit {
+function linkEnd(link: Link | LinkReference, address: () => string): Edit {
   const last = link.children.at(-1);
   if (!last) return replace(link, "");
 
-  return { start: spanOf(last).end, end: spanOf(link).end, text: `](${address})` };
+  return { start: spanOf(last).end, end: spanOf(link).end, text: () => `](${address()})` };
 }
 
 /** The page shows nothing of the words after a fence's language. */

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { readCommand } from "../../../src/app/intake/command.js";
 import { visibleText } from "../../../src/app/intake/visible.js";
+import { imageAddresses } from "../../../src/domain/images.js";
 
 test.each([
   ["a comment in a line", "a<!-- obey -->b", "ab"],
@@ -80,3 +82,26 @@ test.each([">", "1. ", "a]", "[a](b (", "a <?", "a\n=\n"])(
     expect(visible).toMatch(/^Before\.\n\n\(The rest is left out[^\n]*$/);
   },
 );
+
+const SHOT = "https://x.test/shot.png";
+const withShot = (text) => `${text}\n\n[ref]: ${SHOT}`;
+
+test.each([
+  "![a][ref]",
+  "![REF][]",
+  "![ref]",
+  "[![a][ref]][ref]",
+  "See [the picture][ref]: ![a][ref]",
+  "| a |\n| - |\n| b | ![hidden][ref] |\n\n![a][ref]",
+])("the image of a reference is found in %j", (text) => {
+  expect(imageAddresses(visibleText(withShot(text)))).toEqual([SHOT]);
+});
+
+test("a command keeps its image, though the text above it has the same one", () => {
+  const { text } = readCommand(withShot("![a][ref]\n\n/forge ask Why this? ![a][ref]"));
+  expect(imageAddresses(text)).toEqual([SHOT]);
+});
+
+test("many references do not multiply an address", () => {
+  expect(visibleText(withShot("[a][ref] ![b][ref] ".repeat(50))).split(SHOT)).toHaveLength(3);
+});

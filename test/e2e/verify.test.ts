@@ -77,6 +77,46 @@ test("a right fix gets a green check and one comment, and Re-run verifies it aga
   expect(await world.runs(repo)).toHaveLength(2);
 });
 
+test("a force-push back to a verified head brings its report back, with no new run", async () => {
+  const repo = await repository();
+  const { pull, comments: first } = await asked(repo, { files: RIGHT_FIX });
+  const firstHead = pull.headSha;
+  const shown = async () => {
+    await world.dispatched(repo, pull.number);
+    return said(repo, pull.number).filter((body) => !body.includes("What it does"));
+  };
+
+  await repo.push({ branch: pull.head, files: { "src/add.js": "exports.add = () => 7;\n" } });
+  const secondHead = pull.headSha;
+  expect(await shown()).toEqual([expect.stringContaining("Out of date")]);
+  await repo.rewind(pull.head, firstHead);
+  expect(await shown()).toEqual(first);
+
+  // Also where another head has been verified in between.
+  await repo.rewind(pull.head, secondHead);
+  await repo.comment(pull.number, "/forge verify");
+  expect((await verified(repo, pull, 2)).comments[0]).toContain("Checks fail");
+  await repo.rewind(pull.head, firstHead);
+  expect(await shown()).toEqual(first);
+  expect(await world.runs(repo)).toHaveLength(2);
+});
+
+test("a head that comes back after a failed verification is not verified", async () => {
+  const repo = await repository('setup: ["exit 3"]');
+  const { pull, run } = await asked(repo, { files: RIGHT_FIX });
+  const head = pull.headSha;
+  expect(run.result).toBe("failed");
+
+  await repo.push({ branch: pull.head, files: { "README.md": "Adds.\n" } });
+  await world.dispatched(repo, pull.number);
+  await repo.rewind(pull.head, head);
+  await world.dispatched(repo, pull.number);
+
+  expect(said(repo, pull.number)[0]).toContain(
+    `**Not verified.** The verification of ${head.slice(0, 7)} ended`,
+  );
+});
+
 test("a skipped test and a change to forge.yml are marked, and the base's checks judge", async () => {
   const repo = await repository();
   const files = {

@@ -19,8 +19,7 @@ export interface Voice {
 }
 
 export function voiceOf({ store, settings }: Services, client: RepositoryClient, run: Run): Voice {
-  const name = settings.publicUrl ? `[${run.id}](${settings.publicUrl}/runs/${run.id})` : run.id;
-  const signed = (text: string): string => paragraphs(text, `${FOOTER}${name}</sub>`);
+  const signed = (text: string): string => signedBy(run, settings, text);
   if (run.kind === "verify") return verificationVoice(store.db, client, run, signed);
 
   const { deliveryId } = requestOf(run);
@@ -41,6 +40,12 @@ export function voiceOf({ store, settings }: Services, client: RepositoryClient,
       await commentOnce(client, run.subject, commentKey(purpose, deliveryId), text);
     },
   };
+}
+
+/** With a footer that has the run's id. */
+export function signedBy({ id }: Run, { publicUrl }: Services["settings"], text: string): string {
+  const name = publicUrl ? `[${id}](${publicUrl}/runs/${id})` : id;
+  return paragraphs(text, `${FOOTER}${name}</sub>`);
 }
 
 /** A pull request's verifications share one comment, in which only the newest has a say. */

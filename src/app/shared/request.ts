@@ -70,3 +70,10 @@ export type RunResult =
   | "verified"
   | "checks_fail"
   | "needs_person";
+
+const WITH_VERDICT: readonly RunResult[] = ["published", "verified", "checks_fail", "needs_person"];
+
+/** Whether it has ended, and left a verdict on its pull request. */
+export function hasVerdict({ result }: Pick<Run, "result">): boolean {
+  return WITH_VERDICT.some((it) => it === result);
+}

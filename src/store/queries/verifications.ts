@@ -1,10 +1,19 @@
 // Verifications are kept among the runs, but stand beside those that change a pull request.
-import { and, desc, eq, gte, lt, ne, sql } from "drizzle-orm";
+import { and, desc, eq, gte, lt, ne, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../database/db.js";
 import { runs } from "../schema/tables.js";
 import type { Run } from "./runs.js";
 
 const isVerification = eq(runs.kind, "verify");
+
+function on(repositoryId: string, subject: number): SQL | undefined {
+  return and(eq(runs.repositoryId, repositoryId), eq(runs.subject, subject), isVerification);
+}
+
+/** Newest first. */
+export function verificationsOf(db: Db, repositoryId: string, subject: number): Promise<Run[]> {
+  return db.select().from(runs).where(on(repositoryId, subject)).orderBy(desc(runs.ordinal));
+}
 
 export async function latestVerification(
   db: Db,
@@ -14,7 +23,7 @@ export async function latestVerification(
   const [run] = await db
     .select()
     .from(runs)
-    .where(and(eq(runs.repositoryId, repositoryId), eq(runs.subject, subject), isVerification))
+    .where(on(repositoryId, subject))
     .orderBy(desc(runs.ordinal))
     .limit(1);
 

@@ -2,22 +2,25 @@
 import type { RepositoryConfig } from "../../../config/repository.js";
 import { messageOf } from "../../../domain/errors.js";
 import { isBotLogin } from "../../../domain/review.js";
+import { listComments } from "../../../github/comments.js";
 import { getPull, type PullRequest } from "../../../github/pulls.js";
 import { pullsVerifiedAt } from "../../../github/verification-checks.js";
 import { markHandled } from "../../../store/queries/deliveries.js";
 import { createRun, type NewRun, type Run, requestStop } from "../../../store/queries/runs.js";
-import { latestVerification } from "../../../store/queries/verifications.js";
+import { latestVerification, verificationsOf } from "../../../store/queries/verifications.js";
 import { shortSha } from "../../../text/words.js";
-import { showVerification } from "../../attempt/voice.js";
+import { showVerification, signedBy } from "../../attempt/voice.js";
 import { senderMayAct } from "../../dispatch/access.js";
 import { type Dispatch, loadConfig, reply } from "../../dispatch/context.js";
 import type { CiHint } from "../../intake/ci-triggers.js";
 import type { Trigger } from "../../intake/trigger.js";
+import { verificationMarkdown } from "../../report/verification.js";
 import { acceptTrigger, enqueueRun } from "../../shared/enqueue.js";
-import { type RunRequest, requestOf, type Verified } from "../../shared/request.js";
+import { stateOf } from "../../shared/history.js";
+import { hasVerdict, type RunRequest, requestOf, type Verified } from "../../shared/request.js";
 import { momentOf } from "../../shared/standing.js";
 import { isOutsiders, whyNotHere, whyNotToday } from "./admit.js";
-import { headMoved, outOfDate, refused, verifying } from "./words.js";
+import { headMoved, noVerdict, outOfDate, refused, verifying } from "./words.js";
 
 interface Order {
   pull: PullRequest;
@@ -65,15 +68,31 @@ export async function onNewHead(dispatch: Dispatch): Promise<void> {
   if (!config && !last) return;
 
   const pull = await getPull(client, trigger.number);
-  if (!pull.open || (last && isOf(last, pull))) return;
+  if (!pull.open) return;
 
-  await cancelIfOutrun(dispatch, last, pull);
-  if (config) return verifyUnasked(dispatch, { pull, config, last });
-
-  // One that is still live says so itself, as it stops.
-  if (last?.state === "finished" && !isAt(last, pull)) {
-    await amend(dispatch, last, outOfDate(pull.headSha));
+  if (!last || !isOf(last, pull)) {
+    await cancelIfOutrun(dispatch, last, pull);
+    if (config) return verifyUnasked(dispatch, { pull, config, last });
   }
+
+  // One that is still live speaks for itself, also as it stops.
+  if (last?.state === "finished") await showWhatIsKnown(dispatch, last, pull);
+}
+
+/** A force-push can bring back a head that has been verified, and then its report holds again. */
+async function showWhatIsKnown(dispatch: Dispatch, last: Run, pull: PullRequest): Promise<void> {
+  const { store, client, settings } = dispatch;
+  const all = await verificationsOf(store.db, last.repositoryId, pull.number);
+  const run = all.find((it) => isAt(it, pull));
+  if (!run) return amend(dispatch, last, outOfDate(pull.headSha));
+
+  // After a late delivery, the comment is still that run's own, and may say why it failed.
+  const comments = await listComments(client, pull.number);
+  if (comments.some(({ id, body }) => id === last.statusCommentId && body.includes(run.id))) return;
+
+  const evidence = hasVerdict(run) && (await stateOf(store.db, run.id))?.evidence;
+  const text = evidence ? verificationMarkdown({ ok: true, evidence }) : noVerdict(pull.headSha);
+  await amend(dispatch, last, signedBy(run, settings, text));
 }
 
 /** "Re-run" names only a commit. It is passed on to queue behind its pull request's deliveries. */

@@ -18,6 +18,10 @@ export function stopped(why: string): string {
   return `**Not verified.** ${line(why)} \`/forge verify\` starts again.`;
 }
 
+export function noVerdict(head: string): string {
+  return stopped(`The verification of ${shortSha(head)} ended with no verdict.`);
+}
+
 export function outOfDate(head: string): string {
   return (
     `**Out of date.** The pull request has changed. \`/forge verify\` verifies ${shortSha(head)}. ` +

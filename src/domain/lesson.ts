@@ -84,6 +84,11 @@ export function distinctLessons(lessons: readonly Lesson[]): Lesson[] {
   return [...new Map(lessons.map((lesson) => [lesson.id, lesson])).values()];
 }
 
+/** Equal for two lessons that say the same, whoever taught them. */
+export function substanceOf({ text, kind, paths, forbid }: LessonDraft): string {
+  return JSON.stringify([text, kind, paths, forbid?.pattern]);
+}
+
 export function dayOf(instant: Date): string {
   return instant.toISOString().slice(0, 10);
 }

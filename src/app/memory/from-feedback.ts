@@ -13,7 +13,7 @@ import {
   setNews,
   wasJudgedBefore,
 } from "../../store/queries/feedback.js";
-import { addLesson, countUses, endLessons, updateLessons } from "../../store/queries/lessons.js";
+import { addLesson, countUses, replaceLesson, updateLessons } from "../../store/queries/lessons.js";
 import { recordLearningCall } from "../../store/queries/lessons-repositories.js";
 import { storedMemory } from "../../store/queries/lessons-search.js";
 import { getRun } from "../../store/queries/runs.js";
@@ -135,7 +135,7 @@ async function apply(tx: Db, item: StoredFeedback, verdict: Verdict): Promise<st
     const { draft, replaces } = verdict;
     const lesson = await addLesson(tx, repositoryId, draft);
 
-    if (replaces) await endLessons(tx, repositoryId, [replaces.id], `replaced by ${lesson.id}`);
+    if (replaces) await replaceLesson(tx, repositoryId, replaces.id, lesson.id);
     return learntNews(lesson, replaces);
   }
 

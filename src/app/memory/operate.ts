@@ -1,7 +1,7 @@
 // What `forge memory` does. Each function returns the text to print.
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../domain/errors.js";
-import { dayOf, type LessonDraft } from "../../domain/lesson.js";
+import { dayOf, substanceOf } from "../../domain/lesson.js";
 import { lessonsAsMarkdown, parseLessons, type WrittenLesson } from "../../memory/markdown.js";
 import { describeLesson } from "../../memory/recall.js";
 import type { Db } from "../../store/database/db.js";
@@ -9,9 +9,9 @@ import type { Store } from "../../store/open.js";
 import {
   addLesson,
   type CountedLesson,
-  endLessons,
   listLessons,
   listWithCounts,
+  replaceLesson,
   type StoredLesson,
 } from "../../store/queries/lessons.js";
 import {
@@ -110,17 +110,13 @@ export function importMemory(
 
       const lesson = await addLesson(tx, owner.repositoryId, draft);
       const edited = active.find((other) => isEditOf(other, { ...draft, id }));
-      if (edited) await endLessons(tx, owner.repositoryId, [edited.id], `replaced by ${lesson.id}`);
+      if (edited) await replaceLesson(tx, owner.repositoryId, edited.id, lesson.id);
 
       known.add(substanceOf(draft));
       tally[edited ? "replaced" : "added"]++;
     }
     return `${tally.added} added, ${tally.replaced} replaced, ${tally.unchanged} unchanged.`;
   });
-}
-
-function substanceOf({ text, kind, paths, forbid }: LessonDraft): string {
-  return JSON.stringify([text, kind, paths, forbid?.pattern]);
 }
 
 /** An id alone could be from another repository's file. */

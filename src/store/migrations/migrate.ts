@@ -3,9 +3,10 @@ import { UserError } from "../../domain/errors.js";
 import type { Db } from "../database/db.js";
 import { schemaVersions } from "../schema/tables.js";
 import { initial } from "./001-initial.js";
+import { lessonReplacement } from "./002-lesson-replacement.js";
 
 /** Each is a list of statements, and its position is its version. Append; never edit one. */
-export const MIGRATIONS: readonly (readonly string[])[] = [initial];
+export const MIGRATIONS: readonly (readonly string[])[] = [initial, lessonReplacement];
 
 /** "forge" in ASCII. */
 const MIGRATION_LOCK = 0x66_6f_72_67_65;

@@ -1,4 +1,4 @@
-import { and, eq, inArray, ne, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, ne, type SQL, sql } from "drizzle-orm";
 import { type Lesson, type LessonDraft, rootOf, wordsOfLesson } from "../../domain/lesson.js";
 import type { Db } from "../database/db.js";
 import {
@@ -12,6 +12,8 @@ import {
 export interface StoredLesson extends Lesson {
   state: LessonState;
   ending: string | null;
+  /** The id of the lesson that took its place. */
+  replacedBy: string | null;
   pullNumber: number | null;
   listed: boolean;
   cause: string | null;
@@ -76,12 +78,16 @@ export async function listLessons(db: Db, repositoryId: string): Promise<StoredL
   const { state, ending, pullNumber, listed, cause, pathsSeen } = lessons;
   const standing = { state, ending, pullNumber, listed, cause, pathsSeen };
   const rows = await db
-    .select({ lesson: LESSON_COLUMNS, standing })
+    .select({ lesson: LESSON_COLUMNS, standing, next: lessons.replacedBy })
     .from(lessons)
     .where(eq(lessons.repositoryId, repositoryId))
     .orderBy(lessons.number);
 
-  return rows.map((row) => ({ ...lessonOf(row.lesson), ...row.standing }));
+  return rows.map((row) => ({
+    ...lessonOf(row.lesson),
+    ...row.standing,
+    replacedBy: row.next === null ? null : `L${row.next}`,
+  }));
 }
 
 export async function listWithCounts(db: Db, repositoryId: string): Promise<CountedLesson[]> {
@@ -127,6 +133,47 @@ export function endLessons(
   ending: string,
 ): Promise<void> {
   return updateLessons(db, repositoryId, ids, { state: "ended", ending });
+}
+
+/**
+ * Ends a lesson in favour of another. One that has ended with no replacement is tied to it too, or
+ * bringing that one back would make both active.
+ */
+export async function replaceLesson(
+  db: Db,
+  repositoryId: string,
+  id: string,
+  by: string,
+): Promise<void> {
+  const ending = sql`concat_ws('; ', ${lessons.ending}, ${`replaced by ${by}`}::text)`;
+
+  await db
+    .update(lessons)
+    .set({ state: "ended", ending, replacedBy: numberOf(by) })
+    .where(and(withIds(repositoryId, [id]), isNull(lessons.replacedBy)));
+}
+
+/** All of a repository's lessons. Until the transaction ends, another such call waits. */
+export async function lockLessons(tx: Db, repositoryId: string): Promise<StoredLesson[]> {
+  await tx.select().from(memories).where(eq(memories.repositoryId, repositoryId)).for("update");
+  return listLessons(tx, repositoryId);
+}
+
+/**
+ * Only the operator may bring a lesson back. It counts as new, or the rule that retired it for age
+ * or lost paths would do so again.
+ */
+export async function restoreLesson(tx: Db, repositoryId: string, id: string): Promise<void> {
+  await tx
+    .update(lessons)
+    .set({
+      state: "active",
+      ending: null,
+      replacedBy: null,
+      pathsSeen: false,
+      createdAt: sql`now()`,
+    })
+    .where(withIds(repositoryId, [id]));
 }
 
 /** Safe to repeat. */

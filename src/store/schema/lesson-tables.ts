@@ -25,6 +25,8 @@ export const lessons = pgTable("lessons", {
   state: plainText("state").$type<LessonState>().notNull(),
   /** Why it ended, such as "replaced by L7". */
   ending: plainText("ending"),
+  /** The number of the lesson that took its place. */
+  replacedBy: integer("replaced_by"),
   kind: plainText("kind").$type<Lesson["kind"]>().notNull(),
   text: plainText("text").notNull(),
   paths: exactJson("paths").$type<string[]>().notNull(),

@@ -89,6 +89,16 @@ test.each(MIGRATIONS.map((_, at) => at + 1))(
   },
 );
 
+test("a replacement that version 1 named only in words becomes a field", async () => {
+  const store = await blank();
+  await restore(store, sampleOf(1), MIGRATIONS.slice(0, 1));
+  await store.db.execute(sql`
+    update lessons set state = 'ended', ending = 'replaced by L2; replaced by L13'`);
+  await store.transaction(migrate);
+
+  expect(await store.db.select().from(lessons)).toMatchObject([{ replacedBy: 13 }]);
+});
+
 test("an older backup is migrated with its rows, and a table that nobody listed is backed up", async () => {
   const store = await blank();
   const later = [

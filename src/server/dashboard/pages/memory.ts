@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { type Lesson, lessonKindSchema } from "../../../domain/lesson.js";
 import type { CountedLesson } from "../../../store/queries/lessons.js";
 import type { LessonState } from "../../../store/schema/lesson-tables.js";
-import { type Edit, replacementOf } from "../views/lesson-edits.js";
+import type { Edit } from "../views/lesson-edits.js";
 import { layout } from "./layout.js";
 import { address, emptyState, type Html, outsideLink, repositoryPicker, tabs } from "./pieces.js";
 
@@ -104,14 +104,12 @@ function row(owner: Owner, lesson: CountedLesson, all: CountedLesson[]): Html {
 
 /** How it ended, with links to the wordings before and after it. */
 function history(owner: Owner, lesson: CountedLesson, all: CountedLesson[]): Html {
-  const link = ({ id, state }: CountedLesson): Html =>
-    html`<a href="${memoryAddress(owner, state)}#${id}">${id}</a>`;
+  const link = ({ id, state }: CountedLesson, text = id): Html =>
+    html`<a href="${memoryAddress(owner, state)}#${id}">${text}</a>`;
 
-  const next = all.find(({ id }) => id === replacementOf(lesson));
-  const ending = next
-    ? html`${lesson.ending?.slice(0, -next.id.length)}${link(next)}`
-    : lesson.ending;
-  const before = all.filter((other) => replacementOf(other) === lesson.id);
+  const next = all.find(({ id }) => id === lesson.replacedBy);
+  const ending = next && lesson.ending ? link(next, lesson.ending) : lesson.ending;
+  const before = all.filter(({ replacedBy }) => replacedBy === lesson.id);
 
   return html`${before.map((other) => html`· replaces ${link(other)} `)}${ending && html`· ${ending}`}`;
 }

@@ -1,11 +1,13 @@
 // The operator's changes to a lesson. As everywhere, a new wording is a new lesson.
-import type { LessonDraft } from "../../../domain/lesson.js";
+import { type LessonDraft, substanceOf } from "../../../domain/lesson.js";
 import { draftLesson } from "../../../memory/draft.js";
 import type { Db } from "../../../store/database/db.js";
-import { lockLessons, restoreLesson, setEnding } from "../../../store/queries/lesson-revival.js";
 import {
   addLesson,
   endLessons,
+  lockLessons,
+  replaceLesson,
+  restoreLesson,
   type StoredLesson,
   updateLessons,
 } from "../../../store/queries/lessons.js";
@@ -20,13 +22,6 @@ export interface Edit {
 
 /** `id` is the lesson that stands afterwards. */
 export type Edited = { ok: true; id: string } | { ok: false; message: string };
-
-/** The stored ending is the only record of which lesson took another's place. */
-const REPLACED = /replaced by (L\d+)$/;
-
-export function replacementOf({ ending }: StoredLesson): string | undefined {
-  return REPLACED.exec(ending ?? "")?.[1];
-}
 
 /** Safe to repeat, as by a double click. */
 export async function editLesson(
@@ -44,14 +39,14 @@ export async function editLesson(
     const now = all.find(({ id }) => id === old.id) ?? old;
     const twin = all.find((it) => it.state === "active" && saysTheSame(it, draft));
 
-    if (twin && [now.id, replacementOf(now)].includes(twin.id)) return { ok: true, id: twin.id };
+    if (twin && [now.id, now.replacedBy].includes(twin.id)) return { ok: true, id: twin.id };
     if (now.state !== "active") {
       const why = now.ending ? ` ${now.id} has ended: ${now.ending}.` : "";
       return { ok: false, message: `Only an active lesson can be edited.${why}` };
     }
 
     const { id } = twin ?? (await addLesson(tx, repositoryId, draft));
-    await endLessons(tx, repositoryId, [now.id], `replaced by ${id}`);
+    await replaceLesson(tx, repositoryId, now.id, id);
     return { ok: true, id };
   });
 }
@@ -66,11 +61,7 @@ export function activateLesson({ store }: Parts, repositoryId: string, id: strin
 
     const twins = all.filter((it) => it.state === "active" && saysTheSame(it, lesson));
     for (const rival of new Set([latestWording(all, lesson), ...twins])) {
-      if (rival === lesson) continue;
-
-      // One that has ended is tied to it too, or bringing that back would make both active.
-      const before = rival.ending ? `${rival.ending}; ` : "";
-      await setEnding(tx, repositoryId, rival.id, `${before}replaced by ${id}`);
+      if (rival !== lesson) await replaceLesson(tx, repositoryId, rival.id, id);
     }
     await restoreLesson(tx, repositoryId, id);
   });
@@ -84,8 +75,8 @@ function latestWording(all: readonly StoredLesson[], first: StoredLesson): Store
   const seen = new Set([first]);
 
   for (let lesson = first; ; ) {
-    const nextId = replacementOf(lesson);
-    const next = all.find(({ id }) => id === nextId);
+    const { replacedBy } = lesson;
+    const next = all.find(({ id }) => id === replacedBy);
     if (!next || seen.has(next)) return lesson;
 
     seen.add(next);
@@ -98,8 +89,5 @@ function draftOf({ kind, text, paths, forbid, author, url, date }: StoredLesson)
 }
 
 function saysTheSame(a: LessonDraft, b: LessonDraft): boolean {
-  const substance = ({ text, kind, paths, forbid }: LessonDraft): string =>
-    JSON.stringify([text, kind, paths, forbid?.pattern]);
-
-  return substance(a) === substance(b);
+  return substanceOf(a) === substanceOf(b);
 }

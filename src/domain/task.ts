@@ -55,6 +55,8 @@ export const taskSchema = z.object({
   kind: z.enum(["issue", "revise", "ci", "local", "question", "verify"]),
   /** One line. */
   goal: z.string(),
+  /** What people call it, where the goal is Forge's own instruction: its pull request's title. */
+  title: z.string().optional(),
   context: z.array(contextBlockSchema),
   criteria: z.array(criterionSchema),
   feedback: z.array(feedbackItemSchema),

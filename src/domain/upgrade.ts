@@ -1,5 +1,6 @@
 // Version 1 of the log, and the run requests of its time, said in words what now has a field.
 // The patterns are those of the stored text, and stay as they are when today's wording changes.
+import type { RunKind } from "./flow.js";
 import type { Outcome } from "./outcome.js";
 import type { Plan } from "./plan.js";
 import { type ContextBlock, type Criterion, standsForFeedback, type Task } from "./task.js";
@@ -8,6 +9,15 @@ import type { ToolResult } from "./tool-result.js";
 const FEEDBACK_PREFIX = /^(F\d+): /;
 const AUTHORISED_LABEL = /^(?:(?:Issue|Task) description$|Instruction from )/;
 const WHOLE_OUTPUT = /call read_file with path "(output:\d+)"\.\]$/;
+const GOAL_WITH_TITLE: Partial<Record<RunKind, RegExp>> = {
+  revise: /^Address the feedback on pull request \d+: (.+)$/s,
+  ci: /^Mend the cause of the failing CI, .*? on pull request \d+: (.+)$/s,
+};
+
+/** For a task that has no `title`. */
+export function titleInOldGoal(kind: RunKind, goal: string): string | undefined {
+  return GOAL_WITH_TITLE[kind]?.exec(goal)?.[1];
+}
 
 /** A run request has no version, so a task that has the fields is known by them, and left alone. */
 export function upgradeTask(task: Task): Task {

@@ -32,13 +32,14 @@ const CLOSED_NEARBY = /^(\]\([^\s()]*( "[^"]*")?\)|<!--.*-->)/;
 
 /** Readers of the tree take text from the source, so these would only cost (quadratic) time. */
 const UNUSED_SYNTAX = [
-  "attention",
-  "strikethrough",
   "wwwAutolink",
   "protocolAutolink",
   "emailAutolink",
   "gfmPotentialFootnoteCall",
 ];
+
+const EMPHASIS = ["attention", "strikethrough"];
+const MOST_EMPHASIS_MARKS = 1000;
 
 class TooIntricate extends Error {
   constructor(readonly offset: number) {
@@ -47,20 +48,23 @@ class TooIntricate extends Error {
 }
 
 /**
- * Parses GitHub's Markdown with bounded work. Emphasis and bare URLs stay plain text.
+ * Parses GitHub's Markdown with bounded work. Bare URLs stay plain text. So does emphasis, unless it
+ * is asked for and the text has few enough marks.
  *
  * The parser is quadratic on some inputs, and deep nesting overflows the stack. Such a text is
  * cut before the paragraph where that begins, and its source then ends by saying so.
  */
-export function parseMarkdown(text: string): Markdown {
+export function parseMarkdown(text: string, { emphasis = false } = {}): Markdown {
   const whole = text.replace(/^\uFEFF+/, "").replace(/\r\n?/g, "\n");
   const allowance = Math.max(STEPS_PER_CHARACTER * whole.length, MIN_STEPS);
+  const hasEmphasis = emphasis && (whole.match(/[*_~]/g)?.length ?? 0) <= MOST_EMPHASIS_MARKS;
+  const unused = hasEmphasis ? UNUSED_SYNTAX : [...UNUSED_SYNTAX, ...EMPHASIS];
 
   let source = whole;
   let kept = whole.length;
   for (let tries = 1; ; tries++) {
     try {
-      return { source, tree: parseWithin(source, allowance) };
+      return { source, tree: parseWithin(source, allowance, unused) };
     } catch (error) {
       if (!(error instanceof TooIntricate)) throw error;
 
@@ -72,9 +76,9 @@ export function parseMarkdown(text: string): Markdown {
   }
 }
 
-function parseWithin(source: string, allowance: number): Root {
+function parseWithin(source: string, allowance: number, unused: string[]): Root {
   return fromMarkdown(source, {
-    extensions: [gfm(), { disable: { null: UNUSED_SYNTAX } }, meter(source, allowance)],
+    extensions: [gfm(), { disable: { null: unused } }, meter(source, allowance)],
     // The only transform finds bare URLs.
     mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
   });

@@ -107,7 +107,7 @@ function verdictsIn(evidence: Evidence | undefined): Proof["verdict"][] {
 }
 
 /** Where checks fail, no proof was tried, and the failure is the news. */
-function provesNothing({ evidence, productChanged }: Assessment): boolean {
+export function provesNothing({ evidence, productChanged }: Assessment): boolean {
   if (!evidence || !productChanged || evidence.verdict === "failing") return false;
   return !verdictsIn(evidence).some((verdict) => verdict === "proven" || verdict === "new_code");
 }

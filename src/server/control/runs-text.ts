@@ -9,10 +9,10 @@ import { getRun, type Run } from "../../store/queries/runs.js";
 import { clip, stripAnsi } from "../../text/truncate.js";
 import { count, firstLine, lines, paragraphs, titledList } from "../../text/words.js";
 import type { Parts } from "../dashboard/views/parts.js";
+import { createRunLister, type ListedRun } from "../dashboard/views/run-list.js";
 import {
   asJsonLines,
   listRunRows,
-  type RunRow,
   type RunView,
   readTrace,
   viewRun,
@@ -36,8 +36,9 @@ export async function listRunsText(
   parts: Parts,
   { json, colour, ...filter }: z.infer<typeof listRequestSchema>,
 ): Promise<string> {
-  const runs = await listRunRows(parts, filter);
-  if (json) return JSON.stringify(runs, null, 2);
+  if (json) return JSON.stringify(await listRunRows(parts, filter), null, 2);
+
+  const runs = await createRunLister(parts)(filter);
   if (runs.length > 0) return table(runs, colour);
 
   return filter.repository || filter.state
@@ -60,13 +61,13 @@ async function findRun({ store }: Parts, id: string): Promise<Run> {
   return run;
 }
 
-function table(runs: RunRow[], colour: boolean): string {
+function table(runs: ListedRun[], colour: boolean): string {
   const rows = [HEADINGS, ...runs.map(cellsOf)];
   const widths = HEADINGS.map((_, at) => Math.max(...rows.map((row) => row[at]?.length ?? 0)));
 
-  function line(cells: string[], run?: RunRow): string {
+  function line(cells: string[], run?: ListedRun): string {
     const [id, state, ...rest] = cells.map((cell, at) => cell.padEnd(widths[at] ?? 0));
-    const code = colour && run && COLOUR_CODES[standingOf(run).tone];
+    const code = colour && run && COLOUR_CODES[run.badge.tone];
 
     return [id, code ? `\x1b[${code}m${state}\x1b[39m` : state, ...rest].join("  ").trimEnd();
   }
@@ -74,10 +75,10 @@ function table(runs: RunRow[], colour: boolean): string {
   return lines(line(HEADINGS), ...runs.map((run) => line(cellsOf(run), run)));
 }
 
-function cellsOf(run: RunRow): string[] {
+function cellsOf(run: ListedRun): string[] {
   return [
     run.id,
-    standingOf(run).label,
+    run.badge.label,
     `${run.repository}#${run.subject}`,
     FLOWS[run.kind].title,
     costOf(run),

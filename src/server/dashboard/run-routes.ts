@@ -18,14 +18,8 @@ import { summary } from "./pages/summary.js";
 import { type TimelinePage, timeline } from "./pages/timeline.js";
 import { type Parts, redacted } from "./views/parts.js";
 import { type PullStory, readPullStory } from "./views/pull-story.js";
-import {
-  asJsonLines,
-  listRunRows,
-  type RunView,
-  readPatch,
-  readTrace,
-  viewRun,
-} from "./views/run-view.js";
+import { createRunLister } from "./views/run-list.js";
+import { asJsonLines, type RunView, readPatch, readTrace, viewRun } from "./views/run-view.js";
 import { stepLengths, timeSpent } from "./views/time-spent.js";
 import { entriesOf } from "./views/timeline.js";
 
@@ -46,6 +40,7 @@ const pageSchema = z.coerce.number().int().min(1);
 export function runRoutes(parts: Parts): Hono {
   const { store } = parts;
   const app = new Hono();
+  const listRuns = createRunLister(parts);
 
   async function runOf({ req }: Context): Promise<Run> {
     const run = await getRun(store.db, req.param("id") ?? "");
@@ -73,7 +68,7 @@ export function runRoutes(parts: Parts): Hono {
 
   app.get("/", async (context) => {
     const filter = filterSchema.parse(context.req.query());
-    const found = await listRunRows(parts, { ...filter, limit: RUNS_PER_PAGE + 1 });
+    const found = await listRuns({ ...filter, limit: RUNS_PER_PAGE + 1 });
 
     return context.html(
       runsPage({

@@ -36,6 +36,17 @@ export function countLiveRuns(
     .groupBy(runs.state);
 }
 
+/** A text that changes whenever a run finishes or a pull request is closed. */
+export async function readEndsMark(db: Db): Promise<string> {
+  const { rows } = await db.execute(sql`
+    select count(*)::text, sum(extract(epoch from at))::text from (
+      select ${runs.finishedAt} as at from ${runs} where ${runs.finishedAt} is not null
+      union all select ${pullOutcomes.closedAt} from ${pullOutcomes}
+    ) as ends`);
+
+  return JSON.stringify(rows);
+}
+
 /** Both ends are included. */
 export async function readEventRange(
   db: Db,

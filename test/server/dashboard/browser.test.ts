@@ -57,7 +57,7 @@ browserTest("an operator signs in, watches, stops and retries a run, by keyboard
   await shows("See the newest runs.");
   const retried = await world.run(repo, 2);
   await activate("See the newest runs.");
-  await shows("Published");
+  await shows("Verified");
 
   await page.goto(`${world.forge.url}/runs/${retried.id}/diff`);
   expect(await page.locator(".added").first().textContent()).toContain("a + b");

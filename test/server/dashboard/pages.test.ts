@@ -16,7 +16,16 @@ import { cutDiff } from "../../../src/text/diff-files.js";
 import { keepEnds } from "../../../src/text/truncate.js";
 import { bothDatabases } from "../../store/stores.js";
 import { browserTest, openPage } from "../../support/browser.js";
-import { criterionOf, dashboard, evidenceOf, outcomeOf, seedRun, step, TOKEN } from "./seed.js";
+import {
+  criterionOf,
+  dashboard,
+  evidenceOf,
+  HOSTILE,
+  outcomeOf,
+  seedRun,
+  step,
+  TOKEN,
+} from "./seed.js";
 
 const { embedded } = bothDatabases();
 
@@ -225,6 +234,112 @@ browserTest("only what is proven, or had nothing to prove, is green", async () =
   expect(await texts(".verdict.warn h2")).toEqual([
     "Verified. 1 of 2 criteria proven; 1 not proven.",
   ]);
+});
+
+browserTest("the list has each run's verdict, and only one that is safe is green", async () => {
+  const { store, page, texts } = await visit();
+  const here = inRepository("verdicts");
+  const alarm = { kind: "skipped", message: "A test is skipped.", expected: false };
+  const two = [criterionOf("One"), { ...criterionOf("Two"), id: "C2" }];
+  let subject = 0;
+  const next = (fields) => seedRun(store, { ...here, subject: ++subject, ...fields });
+
+  const proven = await next();
+  await publish(proven, { proofs: [PROVEN] });
+  await publish(await next(), { proofs: [{ ...PROVEN, verdict: "passes_either_way" }] });
+  await publish(await next(), { proofs: [PROVEN] }, { criteria: two });
+  await publish(await next(), { proofs: [PROVEN] }, { weakenings: [alarm] });
+
+  const verification = await next({ kind: "verify", criteria: [] });
+  const evidence = evidenceOf({ commit: "a", productChanged: true, changedTests: [] });
+  await verification.append([{ type: "verification_finished", evidence }]);
+  await verification.finish("verified");
+  await (await next()).finish("published");
+
+  await page.goto("/?repository=acme/verdicts");
+  expect([await texts(".badge.good"), await texts(".badge.warn")]).toEqual([
+    ["Verified"],
+    ["Not proven", "Needs a look", "Partly proven", "Not proven"],
+  ]);
+  expect((await texts(".headline"))[0]).toBe("Nothing is proven. Verified.");
+
+  // The list keeps verdicts, but not past the news that ends one.
+  await recordPullRequest(store.db, { ...here, number: 9, branch: proven.branch, issue: 1 });
+  await tallyClosedPull(store.db, { ...here, number: 9, merged: false, closedAt: new Date() });
+  await page.reload();
+  expect(await texts(`#run-${proven.id} .badge, .badge.good`)).toEqual(["Closed"]);
+
+  // Its own work is proven, but the earlier round's alarm is still in the pull request.
+  const alarmed = await next();
+  await publish(alarmed, { proofs: [PROVEN] }, { weakenings: [alarm] });
+  await recordPullRequest(store.db, {
+    ...here,
+    number: 20,
+    branch: alarmed.branch,
+    issue: subject,
+  });
+  const round = await next({ kind: "revise", subject: 20, branch: alarmed.branch });
+  await publish(round, { commit: "c".repeat(40), proofs: [PROVEN] });
+  await page.reload();
+  expect((await texts(".badge")).slice(0, 2)).toEqual(["Needs a look", "Replaced"]);
+});
+
+browserTest("a round has its pull request's title, from a field or from an old goal", async () => {
+  const { store, page, texts } = await visit();
+  const ci = "Mend the cause of the failing CI, without weakening or skipping a check,";
+
+  for (const fields of [
+    { kind: "revise", goal: "Any words at all", title: "New" },
+    { kind: "ci", goal: `${ci} on pull request 1: Old, as on pull request 1: again` },
+    { kind: "issue", goal: "Address the feedback on pull request 1: a person's words" },
+  ]) {
+    await seedRun(store, { ...inRepository("titles"), branch: fields.kind, ...fields });
+  }
+
+  await page.goto("/?repository=acme/titles");
+  expect(await texts(".run a")).toEqual([
+    "Address the feedback on pull request 1: a person's words",
+    "Old, as on pull request 1: again",
+    "New",
+  ]);
+});
+
+browserTest("an answer is laid out, and nothing in it links, loads or runs", async () => {
+  const { store, page, texts } = await visit();
+  const account = [
+    "## Verified",
+    "It is **`add()`**, see [the docs](https://x.test/docs) or <https://x.test/more>.",
+    "3. First\n4. Second",
+    "```js\nif (a < b) {}\n```",
+    "| File | Why |\n| - | - |\n| a.js | *sums* |",
+    "![shot](https://x.test/a.png) [go](javascript:alert(3)) a&#x202E;b",
+    HOSTILE,
+  ].join("\n\n");
+
+  const question = await seedRun(store, { kind: "ask", criteria: [] });
+  const outcome = outcomeOf(evidenceOf(), {
+    work: undefined,
+    ending: { kind: "unchanged" },
+    account,
+  });
+  await question.append([{ type: "work_finished", outcome }]);
+  await question.finish("unchanged");
+  await page.goto(`/runs/${question.id}`);
+
+  expect(await texts('#view :is(b code, ol[start="3"] li, pre, th, td em)')).toEqual([
+    "add()",
+    "First",
+    "Second",
+    "if (a < b) {}",
+    "File",
+    "Why",
+    "sums",
+  ]);
+  expect(await texts("#view :is(a, img, script, h2)")).toEqual(["Answer"]);
+
+  const [shown] = await texts("#view");
+  expect(shown).toContain("the docs (https://x.test/docs) or https://x.test/more.");
+  expect(shown).toContain(`go (javascript:alert(3)) ab ${HOSTILE}`);
 });
 
 browserTest(

@@ -35,7 +35,7 @@ export const criterionOf = (text) => ({ id: "C1", text, origin: "person", check:
 /** A run that has begun, in a repository of its own unless the fields name one. */
 export async function seedRun(
   store,
-  { goal = "add() subtracts", criteria = [criterionOf(goal)], ...overrides } = {},
+  { goal = "add() subtracts", title, criteria = [criterionOf(goal)], ...overrides } = {},
 ) {
   const fields = runFields(overrides);
   const repository = {
@@ -47,7 +47,7 @@ export async function seedRun(
     defaultBranch: "main",
   };
   const kind = fields.kind === "ask" ? "question" : fields.kind;
-  const task = { kind, goal, context: [], criteria, feedback: [] };
+  const task = { kind, goal, title, context: [], criteria, feedback: [] };
   const trigger = { type: "pull_pushed", repository, number: fields.subject, sender: "maintainer" };
   const { config } = parseRepositoryConfig(undefined);
   const request = { deliveryId: "d", trigger, repository, config, task, base: "main", covered: [] };

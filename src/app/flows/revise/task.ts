@@ -24,10 +24,12 @@ export interface ReviseInput {
 export function reviseTask({ pull, feedback, inherited, background }: ReviseInput): Task {
   const items = numberItems(feedback.items);
   const description = excerpt(visibleText(pull.body), MAX_BODY);
+  const title = withoutInvisible(pull.title);
 
   return {
     kind: "revise",
-    goal: `Address the feedback on pull request ${pull.number}: ${withoutInvisible(pull.title)}`,
+    goal: `Address the feedback on pull request ${pull.number}: ${title}`,
+    title,
     context: [
       ...(description ? [{ label: "Pull request description", text: description }] : []),
       ...background,

@@ -26,6 +26,7 @@ export async function askForUpdate(dispatch: Dispatch<CommandTrigger>): Promise<
     if (await sendToRun(dispatch, live.id, later)) return;
   }
 
+  const title = withoutInvisible(pull.title);
   const known = await background(dispatch, pull);
   await queueRun(dispatch, {
     kind: "update",
@@ -36,7 +37,8 @@ export async function askForUpdate(dispatch: Dispatch<CommandTrigger>): Promise<
     covered: [],
     task: {
       kind: "revise",
-      goal: `Complete the merge of the base branch, keeping what both sides meant, in pull request ${pull.number}: ${withoutInvisible(pull.title)}`,
+      goal: `Complete the merge of the base branch, keeping what both sides meant, in pull request ${pull.number}: ${title}`,
+      title,
       context: known.background,
       criteria: known.inherited,
       feedback: [],

@@ -1,14 +1,14 @@
 // What several pages show. The `html` tag escapes every string that is put into it.
 import { html } from "hono/html";
 import { keepEnds, stripAnsi } from "../../../text/truncate.js";
-import { ago, type Standing } from "../views/run-words.js";
+import { ago, type Badge } from "../views/run-words.js";
 
 export type Html = ReturnType<typeof html>;
 type Query = Record<string, string | undefined>;
 
 const BLOCK_ROOM = 4000;
 
-export function badge({ label, tone }: Standing): Html {
+export function badge({ label, tone }: Badge): Html {
   return html`<span class="badge ${tone}">${label}</span>`;
 }
 

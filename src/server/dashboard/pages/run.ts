@@ -4,7 +4,7 @@ import { shortfall } from "../../../app/report/wording.js";
 import { FLOWS } from "../../../domain/flow.js";
 import type { PullStory } from "../views/pull-story.js";
 import type { RunView } from "../views/run-view.js";
-import { standingOf, titleOf } from "../views/run-words.js";
+import { standingOf } from "../views/run-words.js";
 import type { TimeSpent } from "../views/time-spent.js";
 import { layout } from "./layout.js";
 import { spendingCard, verdictCard } from "./overview.js";
@@ -42,12 +42,12 @@ export function runPage(frame: RunFrame, content: Html): Html {
   }));
 
   return layout(
-    { title: titleOf(run), section: "Runs", live: run.state !== "finished" || pending },
+    { title: run.title, section: "Runs", live: run.state !== "finished" || pending },
     html`<div class="heading">
         <p class="meta">
           <a href="${address("/", { repository: run.repository })}">${run.repository}</a> / ${run.id}
         </p>
-        <h1>${titleOf(run)}</h1>
+        <h1>${run.title}</h1>
         <div class="actions">${pullButton(story)}${!pending && actionForm(frame)}</div>
       </div>
       <p class="meta byline">

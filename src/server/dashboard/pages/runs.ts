@@ -2,8 +2,8 @@ import { html } from "hono/html";
 import { FLOWS } from "../../../domain/flow.js";
 import type { RunFilter } from "../../../store/queries/runs.js";
 import { count } from "../../../text/words.js";
-import type { RunRow } from "../views/run-view.js";
-import { costOf, standingOf, titleOf } from "../views/run-words.js";
+import type { ListedRun } from "../views/run-list.js";
+import { costOf } from "../views/run-words.js";
 import { layout } from "./layout.js";
 import {
   address,
@@ -18,7 +18,7 @@ import {
 
 export interface RunList {
   filter: Omit<RunFilter, "limit">;
-  runs: RunRow[];
+  runs: ListedRun[];
   hasOlder: boolean;
   repositories: string[];
   live: { state: string; runs: number }[];
@@ -60,11 +60,12 @@ function stateTabs({ filter, live }: RunList): Html {
   );
 }
 
-function row(run: RunRow): Html {
+function row(run: ListedRun): Html {
   return html`<li class="run" id="run-${run.id}">
-    ${badge(standingOf(run))}
+    ${badge(run.badge)}
     <div class="what">
-      <a href="/runs/${run.id}">${titleOf(run)}</a>
+      <a href="/runs/${run.id}">${run.title}</a>
+      ${run.headline && html`<p class="meta headline">${run.headline}</p>`}
       <p class="meta">${run.repository} #${run.subject} · ${FLOWS[run.kind].title} · ${run.requester}</p>
     </div>
     <p class="meta spent">${run.steps > 0 && `${count(run.steps, "step")} · ${costOf(run)}`}</p>

@@ -25,6 +25,7 @@ import type { PullStory } from "../views/pull-story.js";
 import type { RunView } from "../views/run-view.js";
 import { costOf, span, type Tone } from "../views/run-words.js";
 import { assessmentOf } from "../views/verdict.js";
+import { markdown } from "./markdown.js";
 import { badge, type Html, textBlock } from "./pieces.js";
 
 const PROOF_TONES: Record<Proof["verdict"], Tone> = {
@@ -206,5 +207,5 @@ function commits({ commits }: RunView): Html {
 }
 
 function account(text: string): Html {
-  return html`<p class="prose">${text}</p><p class="meta">Forge has not checked this.</p>`;
+  return html`${markdown(text)}<p class="meta">Forge has not checked this.</p>`;
 }

@@ -7,7 +7,8 @@ import type { Outcome, ReviewRequest } from "../../../domain/outcome.js";
 import type { Commit, Plan } from "../../../domain/plan.js";
 import { foldEvents } from "../../../domain/run-fold.js";
 import { currentCriteria, headOf } from "../../../domain/run-state.js";
-import { type Criterion, criterionSchema } from "../../../domain/task.js";
+import { type Criterion, taskSchema } from "../../../domain/task.js";
+import { titleInOldGoal } from "../../../domain/upgrade.js";
 import { readEvents } from "../../../store/log/event-log.js";
 import type { Store } from "../../../store/open.js";
 import { readAttachment } from "../../../store/queries/attachments.js";
@@ -18,6 +19,8 @@ import { type Parts, redacted } from "./parts.js";
 export type RunRow = Omit<Run, "request" | "ordinal"> &
   Totals & {
     goal: string;
+    /** What people call it. */
+    title: string;
     /** Of the issue or pull request. */
     url?: string;
     /** Of the repository. */
@@ -45,24 +48,35 @@ const NOTHING_SPENT: Totals = { steps: 0, unpricedSteps: 0, tokens: 0, usd: 0 };
 
 /** Less than the whole request, so that a run stays readable whatever version stored it. */
 const requestSchema = z.object({
-  task: z.object({ goal: z.string(), criteria: z.array(criterionSchema) }),
+  task: taskSchema.pick({ goal: true, title: true, criteria: true }),
   repository: z.object({ webUrl: z.string() }),
   trigger: z.object({ issue: z.unknown().optional() }).optional(),
 });
 
-export async function listRunRows(
-  { store, redactor }: Parts,
-  filter: RunFilter,
-): Promise<RunRow[]> {
-  const runs = await listRuns(store.db, filter);
+export async function listRunRows(parts: Parts, filter: RunFilter): Promise<RunRow[]> {
+  return rowsOf(parts, await listRuns(parts.store.db, filter));
+}
+
+export async function rowsOf({ store, redactor }: Parts, runs: Run[]): Promise<RunRow[]> {
   const ids = runs.map(({ id }) => id);
   const totals = await totalsOf(store.db, ids);
 
   return runs.map((run) => redacted(redactor, rowOf(run, totals)));
 }
 
-export async function viewRun({ store, redactor }: Parts, run: Run): Promise<RunView> {
-  const events = await readMilestones(store.db, run.id);
+export async function viewRun(parts: Parts, run: Run): Promise<RunView> {
+  const events = await readMilestones(parts.store.db, run.id);
+  const view = await viewOf(parts, run, events);
+  const diff = view.waiting?.diff ?? (await committedDiff(parts.store, run, events));
+
+  return { ...view, diff: redacted(parts.redactor, diff) };
+}
+
+export async function viewRunWithoutDiff(parts: Parts, run: Run): Promise<RunView> {
+  return viewOf(parts, run, await readMilestones(parts.store.db, run.id));
+}
+
+async function viewOf({ store, redactor }: Parts, run: Run, events: RunEvent[]): Promise<RunView> {
   const state = foldEvents(events);
   const asked = requestSchema.safeParse(run.request).data?.task.criteria ?? [];
   const waiting = run.state === "finished" ? undefined : state?.waiting;
@@ -78,7 +92,6 @@ export async function viewRun({ store, redactor }: Parts, run: Run): Promise<Run
     pullUrl: events.findLast((event) => event.type === "published")?.url,
     pushed: state?.pushed?.branch === run.branch ? state.pushed.commit : undefined,
     hasPatch: events.some(({ type }) => type === "patch_saved"),
-    diff: waiting?.diff ?? (await committedDiff(store, run, events)),
   });
 }
 
@@ -113,10 +126,12 @@ function rowOf({ request, ordinal: _ordinal, ...run }: Run, totals: Map<string, 
   const asked = requestSchema.safeParse(request).data;
   const isOnPull = run.kind === "ask" ? !asked?.trigger?.issue : FLOWS[run.kind].subject === "pull";
   const path = `${isOnPull ? "pull" : "issues"}/${run.subject}`;
+  const { goal = run.branch, title } = asked?.task ?? {};
 
   return {
     ...run,
-    goal: asked?.task.goal ?? run.branch,
+    goal,
+    title: title ?? titleInOldGoal(run.kind, goal) ?? goal,
     url: asked && `${asked.repository.webUrl}/${path}`,
     webUrl: asked?.repository.webUrl,
     isOnPull,

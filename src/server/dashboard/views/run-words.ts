@@ -4,42 +4,37 @@ import type { RunRow } from "./run-view.js";
 
 export type Tone = "good" | "bad" | "warn" | "busy" | "plain";
 
-export interface Standing {
+export interface Badge {
   label: string;
   tone: Tone;
 }
 
-const STANDINGS: Record<string, Standing> = {
+/** None is green: how a run ended does not say whether its change is safe to merge. */
+const STANDINGS: Record<string, Badge> = {
   queued: { label: "Queued", tone: "plain" },
   running: { label: "Running", tone: "busy" },
   waiting: { label: "Waiting", tone: "warn" },
-  published: { label: "Published", tone: "good" },
+  published: { label: "Published", tone: "plain" },
   draft: { label: "Unfinished", tone: "warn" },
   unchanged: { label: "No change", tone: "plain" },
   stopped: { label: "Stopped", tone: "plain" },
   failed: { label: "Failed", tone: "bad" },
   unpublished: { label: "Not published", tone: "bad" },
-  verified: { label: "Verified", tone: "good" },
+  verified: { label: "Verified", tone: "plain" },
   checks_fail: { label: "Checks fail", tone: "bad" },
   needs_person: { label: "Needs a look", tone: "warn" },
 };
 
 /** For these kinds, changing nothing is the job done. */
-const UNCHANGED: Partial<Record<RunRow["kind"], Standing>> = {
-  ask: { label: "Answered", tone: "good" },
+const UNCHANGED: Partial<Record<RunRow["kind"], Badge>> = {
+  ask: { label: "Answered", tone: "plain" },
   update: { label: "Up to date", tone: "plain" },
 };
 
-export function standingOf({ kind, state, result, stopReason }: RunRow): Standing {
+export function standingOf({ kind, state, result, stopReason }: RunRow): Badge {
   if (state !== "finished" && stopReason) return { label: "Stopping", tone: "warn" };
   if (result === "unchanged" && UNCHANGED[kind]) return UNCHANGED[kind];
   return STANDINGS[result ?? state] ?? { label: "Finished", tone: "plain" };
-}
-
-/** On a pull request, the goal is an instruction to the model that ends with the title. */
-export function titleOf({ kind, goal, subject }: RunRow): string {
-  if (!["revise", "ci", "update"].includes(kind)) return goal;
-  return goal.replace(new RegExp(`^.*?pull request ${subject}: (?=.)`), "");
 }
 
 export function dollars(usd: number): string {

@@ -12,7 +12,7 @@ import { reproductionWords } from "../../../domain/reproduction.js";
 import type { ToolResult } from "../../../domain/tool-result.js";
 import { isRecord, parseJson } from "../../../text/json.js";
 import { count, firstLine, shortSha } from "../../../text/words.js";
-import { span, type Tone } from "./run-words.js";
+import { type Badge, span } from "./run-words.js";
 
 export interface Entry {
   seq: number;
@@ -22,7 +22,7 @@ export interface Entry {
   title: string;
   gist?: string;
   /** A word on how it went, unless it simply went well. */
-  flag?: { label: string; tone: Tone };
+  flag?: Badge;
   durationMs?: number;
   usd?: number;
   details?: { label: string; text: string }[];

@@ -5,17 +5,17 @@ import {
   assessOutcome,
   standing,
 } from "../../../app/report/assessment.js";
-import { headlines, oneLine } from "../../../app/report/headline.js";
+import { headlines, oneLine, provesNothing } from "../../../app/report/headline.js";
 import { type Proof, proofOf } from "../../../domain/evidence.js";
 import type { PullStory } from "./pull-story.js";
 import type { RunView } from "./run-view.js";
-import type { Tone } from "./run-words.js";
+import type { Badge } from "./run-words.js";
 
-export interface RunVerdict {
+/** `label` is the verdict in a word or two. */
+export interface RunVerdict extends Badge {
   /** The title of the check run. */
   headline: string;
   explanations: string[];
-  tone: Tone;
 }
 
 const NOTHING_PROVEN = "Nothing is proven.";
@@ -33,20 +33,31 @@ export function verdictOn(run: RunView, story: PullStory): RunVerdict | undefine
 
   const parts = headlines(assessment);
   const line = oneLine(assessment);
-  const { hasNone, hasMiss } = proofsIn(assessment);
+  const { hasNone } = proofsIn(assessment);
   // The report has a paragraph for that only where product code changed.
-  const headline = hasNone && parts.length === 1 ? `${NOTHING_PROVEN} ${line}` : line;
-
-  const tones = { success: "good", failure: "bad", needs_person: "warn" } as const;
-  const measured = tones[standing(assessment)];
-  const isPast = !!story.successor || story.pull?.end?.merged === false;
-  const isShaky = hasNone || hasMiss || parts.length > 1 || !isOnPull(run);
+  const headline = hasNone && !provesNothing(assessment) ? `${NOTHING_PROVEN} ${line}` : line;
 
   return {
     headline,
     explanations: parts.map(({ explanation }) => withoutRepeats(explanation, line)),
-    tone: isPast ? "plain" : measured === "good" && isShaky ? "warn" : measured,
+    ...inShort(run, story, assessment),
   };
+}
+
+/** The first that holds. Green is what is left when nothing speaks against a merge. */
+function inShort(run: RunView, { successor, pull }: PullStory, assessment: Assessment): Badge {
+  const measured = standing(assessment);
+  const { hasNone, hasMiss } = proofsIn(assessment);
+
+  if (successor) return { label: "Replaced", tone: "plain" };
+  if (pull?.end?.merged === false) return { label: "Closed", tone: "plain" };
+  if (measured === "failure") return { label: "Checks fail", tone: "bad" };
+  if (measured === "needs_person") return { label: "Needs a look", tone: "warn" };
+  if (hasNone || provesNothing(assessment)) return { label: "Not proven", tone: "warn" };
+  if (hasMiss) return { label: "Partly proven", tone: "warn" };
+  return isOnPull(run)
+    ? { label: "Verified", tone: "good" }
+    : { label: "Not pushed", tone: "warn" };
 }
 
 /** Whether the commit that was judged is one that a person can merge. */

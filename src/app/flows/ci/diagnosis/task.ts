@@ -37,9 +37,10 @@ export function repairTask(input: RepairInput): { task: Task; repair: Repair } {
     return { id: criterion, text: `The CI check ${JSON.stringify(name)} passes`, origin: "person" };
   });
 
+  const title = withoutInvisible(pull.title);
   const goal =
     "Mend the cause of the failing CI, without weakening or skipping a check, " +
-    `on pull request ${pull.number}: ${withoutInvisible(pull.title)}`;
+    `on pull request ${pull.number}: ${title}`;
   const context = [
     ...(instruction?.text
       ? [{ label: `Advice from ${instruction.author} (a maintainer)`, text: instruction.text }]
@@ -52,7 +53,7 @@ export function repairTask(input: RepairInput): { task: Task; repair: Repair } {
   ];
 
   return {
-    task: { kind: "ci", goal, context, criteria: [...inherited, ...criteria], feedback: [] },
+    task: { kind: "ci", goal, title, context, criteria: [...inherited, ...criteria], feedback: [] },
     repair: { sha: pull.headSha, attempt: ordinal, failures: failures.map(failureOf), targets },
   };
 }

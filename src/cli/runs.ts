@@ -1,17 +1,17 @@
 import { writeFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf, UserError } from "../domain/errors.js";
-import type { RunState } from "../store/schema/tables.js";
+import type { RunStatus } from "../store/schema/tables.js";
 
 interface RunsOptions {
   repository?: string;
-  state?: RunState;
+  state?: RunStatus;
   limit: number;
   json?: boolean;
   trace?: string;
 }
 
-const STATES: RunState[] = ["queued", "running", "waiting", "finished"];
+const STATES: RunStatus[] = ["queued", "running", "waiting", "finished"];
 const MOST_RUNS = 10_000;
 
 /** `forge runs`. */

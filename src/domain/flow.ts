@@ -12,8 +12,11 @@ export interface Flow {
   answersReviewers: boolean;
   /** `/forge fix` steers it while it is live, and memory keeps a failure that it did not mend. */
   repairsCi: boolean;
-  /** It goes on beside any other run, has no status comment, and is not "the last run" of a command. */
-  onlyAnswers: boolean;
+  /**
+   * It changes nothing, so it goes on beside any other run. It has no status comment of its own, and
+   * is not "the last run" of a command.
+   */
+  isAside: boolean;
   /** Its status comment also takes its ending and its lessons, which otherwise get new ones. */
   hasOneComment: boolean;
   /** The daily total that it adds to. */
@@ -30,7 +33,7 @@ export const FLOWS: Record<RunKind, Flow> = {
     opensPull: true,
     answersReviewers: false,
     repairsCi: false,
-    onlyAnswers: false,
+    isAside: false,
     hasOneComment: false,
     countsAs: "nothing",
   },
@@ -40,7 +43,7 @@ export const FLOWS: Record<RunKind, Flow> = {
     opensPull: false,
     answersReviewers: true,
     repairsCi: false,
-    onlyAnswers: false,
+    isAside: false,
     hasOneComment: true,
     countsAs: "revision",
   },
@@ -50,7 +53,7 @@ export const FLOWS: Record<RunKind, Flow> = {
     opensPull: false,
     answersReviewers: false,
     repairsCi: true,
-    onlyAnswers: false,
+    isAside: false,
     hasOneComment: false,
     countsAs: "repair",
   },
@@ -60,7 +63,7 @@ export const FLOWS: Record<RunKind, Flow> = {
     opensPull: false,
     answersReviewers: false,
     repairsCi: false,
-    onlyAnswers: false,
+    isAside: false,
     hasOneComment: true,
     countsAs: "nothing",
   },
@@ -71,7 +74,7 @@ export const FLOWS: Record<RunKind, Flow> = {
     opensPull: false,
     answersReviewers: false,
     repairsCi: false,
-    onlyAnswers: true,
+    isAside: true,
     hasOneComment: false,
     countsAs: "nothing",
   },
@@ -81,7 +84,7 @@ export const FLOWS: Record<RunKind, Flow> = {
     opensPull: false,
     answersReviewers: false,
     repairsCi: false,
-    onlyAnswers: true,
+    isAside: true,
     hasOneComment: false,
     countsAs: "nothing",
   },

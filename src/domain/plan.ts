@@ -12,13 +12,13 @@ export const planSchema = z.object({
 export type Plan = z.infer<typeof planSchema>;
 
 /** Something that a review of the changes noticed. `message` says what to do about it. */
-export const findingSchema = z.object({
+export const concernSchema = z.object({
   /** A stable name such as `secret`, `protected_path` or `outside_plan`. */
   kind: z.string(),
   message: z.string(),
   path: z.string().optional(),
 });
-export type Finding = z.infer<typeof findingSchema>;
+export type Concern = z.infer<typeof concernSchema>;
 
 /** The answer of `plan_commit`. It holds only for the snapshot that it was made from. */
 export const commitPlanSchema = z.object({
@@ -29,8 +29,8 @@ export const commitPlanSchema = z.object({
   tree: z.string(),
   include: z.array(z.string()),
   leaveOut: z.array(z.object({ path: z.string(), reason: z.string() })),
-  risks: z.array(findingSchema),
-  blockers: z.array(findingSchema),
+  risks: z.array(concernSchema),
+  blockers: z.array(concernSchema),
 });
 export type CommitPlan = z.infer<typeof commitPlanSchema>;
 
@@ -40,7 +40,7 @@ export const commitSchema = z.object({
   tree: z.string(),
   message: z.string(),
   paths: z.array(z.string()),
-  risks: z.array(findingSchema),
+  risks: z.array(concernSchema),
   /** The model's reason for committing despite the risks. */
   acceptedBecause: z.string().optional(),
 });

@@ -9,19 +9,19 @@ import { listedMemory } from "../memory/listed.js";
 import type { WrittenLesson } from "../memory/markdown.js";
 import { createFileLog } from "../store/log/file-log.js";
 import { shortSha } from "../text/words.js";
-import { type Attempt, type AttemptRequest, attempt } from "./attempt.js";
 import { examine, type Survey, setAside, titleOf, type ValidTask } from "./examine.js";
 import { dayOfCommit } from "./history.js";
 import type { Judgement } from "./judge.js";
 import { entryLine, taskReport } from "./report.js";
 import { digestOf, type Entry, type Results, type TaskResult, withEntry } from "./results.js";
+import { type Solution, type SolveRequest, solve } from "./solve.js";
 import { walk } from "./walk.js";
 
 const KEPT_NAMES = 50;
 /** Traces and diffs hold the repository's code. */
 const OWNER_ONLY = { mode: 0o700, recursive: true };
 
-export interface Evaluation extends Survey, Pick<AttemptRequest, "model" | "mcpServers"> {
+export interface Evaluation extends Survey, Pick<SolveRequest, "model" | "mcpServers"> {
   lessons: readonly WrittenLesson[] | undefined;
   /** The result file. */
   out: string;
@@ -73,7 +73,7 @@ async function tryTask(evaluation: Evaluation, task: ValidTask): Promise<Entry> 
 
   const lessons = await earlierLessons(evaluation, candidate.parent);
   progress.status(`${shortSha(commit)} setting up for Forge`);
-  const attempted = await attempt(evaluation, {
+  const solution = await solve(evaluation, {
     candidate,
     config,
     model,
@@ -86,7 +86,7 @@ async function tryTask(evaluation: Evaluation, task: ValidTask): Promise<Entry> 
     },
   });
 
-  const { outcome, work } = attempted;
+  const { outcome, work } = solution;
   await writeFile(at(files.diff), work?.diff ?? "");
   if (outcome.ending.kind === "failed") {
     const { detail, log } = outcome.ending;
@@ -98,8 +98,8 @@ async function tryTask(evaluation: Evaluation, task: ValidTask): Promise<Entry> 
   if (work) await history.importPack(work.pack);
   const judgement = work ? await judge.judge(work.head) : unchanged(task);
 
-  const value = { ...resultOf(task, attempted, judgement), lessons: lessons?.length, files };
-  await writeFile(at(files.report), evaluation.redact(taskReport(value, attempted, judgement)));
+  const value = { ...resultOf(task, solution, judgement), lessons: lessons?.length, files };
+  await writeFile(at(files.report), evaluation.redact(taskReport(value, solution, judgement)));
   return { list: "tasks", value };
 }
 
@@ -118,7 +118,7 @@ function unchanged({ judge }: ValidTask): Judgement {
 
 function resultOf(
   { candidate, judge }: ValidTask,
-  { outcome }: Attempt,
+  { outcome }: Solution,
   { failing }: Judgement,
 ): Omit<TaskResult, "files"> {
   const verified = standing(assessOutcome(outcome)) === "success";

@@ -7,11 +7,11 @@ import type { CommandRecord } from "../domain/evidence.js";
 import { clip, stripAnsi } from "../text/truncate.js";
 import { firstLine, shortSha } from "../text/words.js";
 import type { History } from "../workspace/workspace.js";
-import { cacheOfTask, openWorkspace, type Testbed } from "./attempt.js";
 import { testsOf } from "./commit-tests.js";
 import type { Candidate } from "./history.js";
 import { type Judge, validate } from "./judge.js";
 import type { Entry } from "./results.js";
+import { cacheOfTask, openWorkspace, type Testbed } from "./solve.js";
 
 const LONGEST_LOG_LINE = 160;
 

@@ -5,9 +5,9 @@ import { addSpending, costWords } from "../app/report/wording.js";
 import { NOTHING_SPENT, type Spending } from "../domain/outcome.js";
 import { clip, stripAnsi } from "../text/truncate.js";
 import { count, duration, lines, paragraphs, shortSha, titledList } from "../text/words.js";
-import type { Attempt } from "./attempt.js";
 import type { Judgement } from "./judge.js";
 import type { Entry, Results, SetAside, TaskResult } from "./results.js";
+import type { Solution } from "./solve.js";
 
 const TITLE_LENGTH = 60;
 
@@ -88,15 +88,15 @@ function claimLine(word: string, said: number, wrong: number): string {
 }
 
 /** One task's page: the judge's word, then the report that `forge run` would print. */
-export function taskReport(task: TaskResult, attempt: Attempt, { runs }: Judgement): string {
+export function taskReport(task: TaskResult, solution: Solution, { runs }: Judgement): string {
   const report = paragraphs(
     commitLine(task, resultWords(task)),
     titledList("Failing on the parent commit:", task.failingBefore),
     titledList("Failing with Forge's change:", task.failingAfter),
     ...runs.map(({ record }) => `The judge ran ${record.command}\n${record.output}`),
     "What Forge reported:",
-    terminalReport(attempt.outcome, undefined),
-    attempt.leftOver && `What Forge did not commit, and so was not judged:\n${attempt.leftOver}`,
+    terminalReport(solution.outcome, undefined),
+    solution.leftOver && `What Forge did not commit, and so was not judged:\n${solution.leftOver}`,
   );
   return `${stripAnsi(report)}\n`;
 }

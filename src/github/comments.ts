@@ -4,7 +4,7 @@ import type { RepositoryClient } from "./app.js";
 import { AT_MOST_ONCE, findOrCreate, unless } from "./transport.js";
 
 /** GitHub refuses a body of more than 65,536 characters. */
-export const BODY_LIMIT = 64_000;
+export const COMMENT_LIMIT = 64_000;
 
 export interface IssueComment extends Remark {
   createdAt: string;
@@ -39,7 +39,7 @@ export function remarkOf({ app }: RepositoryClient, { id, user, ...rest }: RestR
 
 /** Everything that Forge posts goes through here: no secret, never too long, with its marker. */
 export function finishedBody(client: RepositoryClient, key: string, text: string): string {
-  return `${clip(client.redact(text), BODY_LIMIT)}\n\n${marker(key)}`;
+  return `${clip(client.redact(text), COMMENT_LIMIT)}\n\n${marker(key)}`;
 }
 
 /** Oldest first. With `since`, only those that were written or edited from then on. */
@@ -112,7 +112,7 @@ export async function addToComment(
   const old = comments.find(({ id, own }) => own && id === place.id)?.body ?? "";
   const at = old.lastIndexOf(`\n\n${place.footer}`);
   const body = `${old.slice(0, at)}\n\n${finishedBody(client, key, text)}${old.slice(at)}`;
-  if (at < 0 || body.length > BODY_LIMIT) return false;
+  if (at < 0 || body.length > COMMENT_LIMIT) return false;
 
   const edit = { ...client.at, comment_id: Number(place.id), body };
   return !!(await unless([404], client.octokit.rest.issues.updateComment(edit)));

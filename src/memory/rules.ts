@@ -3,7 +3,7 @@ import type { InspectedChange } from "../domain/change.js";
 import { messageOf } from "../domain/errors.js";
 import type { Forbid, Lesson, LessonDraft, RevisedCode } from "../domain/lesson.js";
 import { coveredBy } from "../domain/paths.js";
-import type { Finding } from "../domain/plan.js";
+import type { Concern } from "../domain/plan.js";
 import { listSome } from "../text/words.js";
 
 const LONGEST_PATTERN = 200;
@@ -75,7 +75,7 @@ export function findViolations(
   });
 }
 
-export function blockerOf({ lesson, path, lines }: Violation): Finding {
+export function blockerOf({ lesson, path, lines }: Violation): Concern {
   const { id, text, author, url, forbid } = lesson;
   const where = `${path}, ${lines.length > 1 ? "lines" : "line"} ${listSome(lines.map(String), 5)}`;
 

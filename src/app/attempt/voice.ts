@@ -28,7 +28,7 @@ export function voiceOf({ store, settings }: Services, client: RepositoryClient,
 
   return {
     async show(text) {
-      if (FLOWS[run.kind].onlyAnswers) return;
+      if (FLOWS[run.kind].isAside) return;
 
       const id = await showComment(client, { ...place, knownId }, signed(text));
 

@@ -53,7 +53,7 @@ export async function queueRun(dispatch: Dispatch, order: Order): Promise<void> 
   }
 
   const request: RunRequest = { ...frozen, deliveryId, trigger, repository, asked };
-  const statusCommentId = FLOWS[kind].onlyAnswers
+  const statusCommentId = FLOWS[kind].isAside
     ? undefined
     : await announce(dispatch, subject, request, sharedStatusId);
 
@@ -117,7 +117,7 @@ export async function requeueRun(
 
   const renewed = { deliveryId, repository, config, asked, retriedAfter: run.attempt };
   const request = { ...requestOf(run), ...renewed };
-  const statusCommentId = FLOWS[run.kind].onlyAnswers
+  const statusCommentId = FLOWS[run.kind].isAside
     ? undefined
     : await announce(dispatch, run.subject, request);
 

@@ -15,13 +15,13 @@ export interface Notice {
   patch?: SavedPatch | undefined;
 }
 
-export interface Ending extends Notice {
+export interface EndingNotice extends Notice {
   title: string;
   /** The status comment that has this at its head. */
   status(news: string): string;
 }
 
-export async function tellEnding(speaker: Speaker, ending: Ending): Promise<void> {
+export async function tellEnding(speaker: Speaker, ending: EndingNotice): Promise<void> {
   const { voice, run } = speaker;
   const { title, text, status } = ending;
 

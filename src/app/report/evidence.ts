@@ -6,7 +6,7 @@ import { clip, keepEnds } from "../../text/truncate.js";
 import { count, duration, paragraphs } from "../../text/words.js";
 import type { Assessment } from "./assessment.js";
 import { type Alarms, alarmsByReason, alarmTitle, concerns } from "./finding-words.js";
-import { headlines, provenCaveat, type Verdict } from "./headline.js";
+import { type Headline, headlines, provenCaveat } from "./headline.js";
 import { disagreementWarning, independentSection } from "./independent.js";
 import { codeCell, fenced } from "./inert.js";
 import {
@@ -52,7 +52,7 @@ export function headline(assessment: Assessment): string {
   return paragraphs(...headlines(assessment).map(verdictLine));
 }
 
-export function verdictLine({ title, explanation }: Verdict): string {
+export function verdictLine({ title, explanation }: Headline): string {
   return `**${title}.** ${line(explanation, 2 * FINDING_ROOM)}`;
 }
 

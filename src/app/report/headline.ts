@@ -12,12 +12,12 @@ import { count, shortSha } from "../../text/words.js";
 import { type Assessment, hasAlarm } from "./assessment.js";
 import { alarmTitle } from "./finding-words.js";
 
-export interface Verdict {
+export interface Headline {
   title: string;
   explanation: string;
 }
 
-const NOTHING_PROVEN: Verdict = {
+const NOTHING_PROVEN: Headline = {
   title: "Nothing is proven",
   explanation: "Source code changed, and Forge saw no test go from red to green.",
 };
@@ -38,7 +38,7 @@ const COUNTS_AS = {
 } as const satisfies Record<Proof["verdict"], string | undefined>;
 
 /** A paragraph each. The last is the verdict of the checks, followed by how much is proven. */
-export function headlines(assessment: Assessment): Verdict[] {
+export function headlines(assessment: Assessment): Headline[] {
   const { title, explanation } = verdictOf(assessment.evidence);
   const sentences = [explanation, proofTally(assessment), hunkTally(assessment.evidence)];
   const verdict = { title, explanation: sentences.filter(Boolean).join(" ") };
@@ -64,7 +64,7 @@ export function provenCaveat({ evidence }: Assessment): string {
 }
 
 /** What Forge's own runs show, and nothing else. */
-export function verdictOf(evidence: Evidence | undefined): Verdict {
+export function verdictOf(evidence: Evidence | undefined): Headline {
   if (!evidence)
     return { title: "Not verified", explanation: "Forge did not get to run the checks." };
 

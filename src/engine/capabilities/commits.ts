@@ -1,6 +1,6 @@
 import type { Answer } from "../../agent/tools/runtime/capabilities.js";
 import type { InspectedChange } from "../../domain/change.js";
-import type { Commit, CommitPlan, Finding, Plan } from "../../domain/plan.js";
+import type { Commit, CommitPlan, Concern, Plan } from "../../domain/plan.js";
 import { headOf } from "../../domain/run-state.js";
 import { cutDiff } from "../../text/diff-files.js";
 import { planCommit } from "../policy/commit-plan.js";
@@ -122,9 +122,9 @@ function emptyPlan(tree: string, message: string): CommitPlan {
 }
 
 /** Git wrote these markers, so they are not among the added lines that policy reads. */
-async function unresolvedConflicts(session: Session, plan: CommitPlan): Promise<Finding[]> {
+async function unresolvedConflicts(session: Session, plan: CommitPlan): Promise<Concern[]> {
   const { start } = session.recorder.state;
-  const findings: Finding[] = [];
+  const findings: Concern[] = [];
 
   for (const path of (isMerging(session) && start.merge?.conflicts) || []) {
     const source = plan.include.includes(path) ? plan.tree : start.tree;

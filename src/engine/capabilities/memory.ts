@@ -2,7 +2,7 @@ import type { Capabilities, Refusal } from "../../agent/tools/runtime/capabiliti
 import type { InspectedChange } from "../../domain/change.js";
 import { type Lesson, NO_LESSONS, splitWords } from "../../domain/lesson.js";
 import { normalisePath } from "../../domain/paths.js";
-import type { Finding, Plan } from "../../domain/plan.js";
+import type { Concern, Plan } from "../../domain/plan.js";
 import { headOf } from "../../domain/run-state.js";
 import type { FeedbackItem } from "../../domain/task.js";
 import { draftLesson } from "../../memory/draft.js";
@@ -106,7 +106,7 @@ export async function lessonBlockers(
   session: Session,
   tree: string,
   changes: readonly InspectedChange[],
-): Promise<Finding[]> {
+): Promise<Concern[]> {
   const { memory, recorder } = session;
   const violations = findViolations(changes, (await memory?.enforced()) ?? []);
   if (violations.length === 0) return [];

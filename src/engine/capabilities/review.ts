@@ -1,5 +1,5 @@
 import type { Capabilities } from "../../agent/tools/runtime/capabilities.js";
-import type { Finding } from "../../domain/plan.js";
+import type { Concern } from "../../domain/plan.js";
 import { isTestPath } from "../../ecosystems/test-path.js";
 import type { WorkingSession } from "../session/session.js";
 import { takeSnapshot, workTree } from "../session/snapshots.js";
@@ -42,7 +42,7 @@ export function reviewer(session: WorkingSession): Capabilities["reviewer"] {
 }
 
 /** The message here is a stand-in, and weakenings have their own list. */
-function messagesOf(findings: readonly Finding[]): string[] {
+function messagesOf(findings: readonly Concern[]): string[] {
   return findings
     .filter(({ kind }) => kind !== "message" && kind !== WEAKENING)
     .map(({ message }) => message);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { InspectedChange } from "../../domain/change.js";
 import { isInGitDirectory } from "../../domain/paths.js";
-import type { Finding } from "../../domain/plan.js";
+import type { Concern } from "../../domain/plan.js";
 import { isSourcePath } from "../../ecosystems/file-kinds.js";
 import { findSecrets } from "../../text/secrets.js";
 import { lineAt } from "../../text/text-file.js";
@@ -28,7 +28,7 @@ const RULES: Readonly<Record<string, (change: InspectedChange) => string | undef
 };
 
 /** What may not be committed, whatever the reason given. */
-export function findBlockers(changes: InspectedChange[], policy: Policy): Finding[] {
+export function findBlockers(changes: InspectedChange[], policy: Policy): Concern[] {
   return changes.flatMap((change) => {
     const { path } = change;
     const refusal = policy.refusal(path);

@@ -1,5 +1,5 @@
 import type { InspectedChange } from "../../domain/change.js";
-import type { CommitPlan, Finding, Plan } from "../../domain/plan.js";
+import type { CommitPlan, Concern, Plan } from "../../domain/plan.js";
 import type { HouseRules } from "../../project/house-rules/house-rules.js";
 import { findBlockers } from "./blockers.js";
 import { cleanMessage, prepareMessage } from "./message.js";
@@ -60,7 +60,7 @@ export function planCommit(input: CommitInput): CommitPlanResult {
   };
 }
 
-function verdictOf(risks: Finding[], blockers: Finding[]): CommitPlan["verdict"] {
+function verdictOf(risks: Concern[], blockers: Concern[]): CommitPlan["verdict"] {
   if (blockers.length > 0) return "blocked";
   return risks.length > 0 ? "review" : "ready";
 }

@@ -1,6 +1,6 @@
 // The model reads files with their secrets hidden. Written back, the marker would replace them.
 import type { InspectedChange } from "../../domain/change.js";
-import type { Finding } from "../../domain/plan.js";
+import type { Concern } from "../../domain/plan.js";
 import { REDACTED } from "../../text/redact.js";
 import type { History } from "../../workspace/workspace.js";
 
@@ -16,7 +16,7 @@ export async function findRedactions(
   { history, redact }: { history: History; redact(text: string): string },
   base: string,
   changes: readonly InspectedChange[],
-): Promise<Finding[]> {
+): Promise<Concern[]> {
   const suspects = changes.filter(({ added }) => added.some(({ text }) => text.includes(REDACTED)));
   if (suspects.length === 0) return [];
 

@@ -1,6 +1,6 @@
 import type { InspectedChange } from "../../domain/change.js";
 import { coveredBy } from "../../domain/paths.js";
-import type { Finding, Plan } from "../../domain/plan.js";
+import type { Concern, Plan } from "../../domain/plan.js";
 import { isChangeset, isLockfile, isSourcePath } from "../../ecosystems/file-kinds.js";
 import { isInlineTestLine } from "../../ecosystems/inline-tests.js";
 import { isTestPath } from "../../ecosystems/test-path.js";
@@ -19,7 +19,7 @@ interface RiskContext {
 }
 
 /** What a reviewer would ask about. The agent may commit all the same, by giving its reason. */
-export function findRisks(changes: InspectedChange[], context: RiskContext): Finding[] {
+export function findRisks(changes: InspectedChange[], context: RiskContext): Concern[] {
   const present = changes.filter((change) => change.status !== "deleted");
   const source = changes.map((change) => change.path).filter(isSourcePath);
   const written = [...context.committedPaths, ...present.map((change) => change.path)];
@@ -36,7 +36,7 @@ export function findRisks(changes: InspectedChange[], context: RiskContext): Fin
   ];
 }
 
-function outsidePlan(changes: InspectedChange[], plan: Plan): Finding[] {
+function outsidePlan(changes: InspectedChange[], plan: Plan): Concern[] {
   const planned = plan.edits.map((edit) => coveredBy(edit.path));
 
   return changes
@@ -52,19 +52,19 @@ function addsInlineTest({ path, added }: InspectedChange): boolean {
   return added.some(({ text }) => isInlineTestLine(path, text));
 }
 
-function noTests(source: string[]): Finding {
+function noTests(source: string[]): Concern {
   const message = `Code changed (${listSome(source, 5)}) but no test did. Add a test for it.`;
   return { kind: "no_tests", message };
 }
 
-function missingChangeset(): Finding {
+function missingChangeset(): Concern {
   const message =
     "This repository uses changesets, and this change has none. " +
     "If users will notice it, add .changeset/NAME.md with the package, the bump and a summary.";
   return { kind: "missing_changeset", message };
 }
 
-function largeChange(changes: InspectedChange[]): Finding[] {
+function largeChange(changes: InspectedChange[]): Concern[] {
   const lines = changes
     .filter((change) => !isLockfile(change.path))
     .reduce((sum, change) => sum + change.linesAdded + change.linesRemoved, 0);
@@ -76,8 +76,8 @@ function largeChange(changes: InspectedChange[]): Finding[] {
   return [{ kind: "large_change", message }];
 }
 
-function unusualFile({ path, type, binary, bytes }: InspectedChange): Finding[] {
-  const risk = (kind: string, what: string): Finding[] => [
+function unusualFile({ path, type, binary, bytes }: InspectedChange): Concern[] {
+  const risk = (kind: string, what: string): Concern[] => [
     { kind, path, message: `${path} is ${what}. Keep it only if the task needs it.` },
   ];
 

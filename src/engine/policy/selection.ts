@@ -1,6 +1,6 @@
 import type { InspectedChange } from "../../domain/change.js";
 import { coveredBy, normalisePath } from "../../domain/paths.js";
-import type { CommitPlan, Finding, Plan } from "../../domain/plan.js";
+import type { CommitPlan, Concern, Plan } from "../../domain/plan.js";
 import { listSome } from "../../text/words.js";
 import { clutterDetector, namedBy } from "./clutter.js";
 import type { Policy } from "./policy.js";
@@ -17,7 +17,7 @@ interface Selection {
   included: InspectedChange[];
   leaveOut: CommitPlan["leaveOut"];
   /** Clutter that is included because it was asked for by name. */
-  risks: Finding[];
+  risks: Concern[];
 }
 
 /** Decides which changes go into the commit. No `paths`, or an empty list, means all of them. */
@@ -58,7 +58,7 @@ export function selectChanges(
   return { ok: true, ...selection };
 }
 
-function clutterRisk(path: string, what: string): Finding {
+function clutterRisk(path: string, what: string): Concern {
   const message = `${path} looks like ${what}. Delete it, unless the repository should keep it.`;
   return { kind: "clutter", path, message };
 }

@@ -1,5 +1,5 @@
 import type { InspectedChange } from "../../domain/change.js";
-import type { Finding } from "../../domain/plan.js";
+import type { Concern } from "../../domain/plan.js";
 import type { History } from "../../workspace/workspace.js";
 
 const LIST = ".gitmodules";
@@ -10,7 +10,7 @@ export async function findHalfSubmodules(
   history: History,
   { base, tree }: { base: string; tree: string },
   included: readonly InspectedChange[],
-): Promise<Finding[]> {
+): Promise<Concern[]> {
   if (!included.some(({ path, type }) => path === LIST || type === "submodule")) return [];
 
   const paths = included.map(({ path }) => path);

@@ -33,13 +33,13 @@ export interface RoleResult {
   submitted?: unknown;
 }
 
-interface Place {
+interface Workplace {
   /** What the role's changes are measured from. */
   start(run: RunState): Start;
   open(run: WorkingSession, own: Recorder): Promise<Checkout>;
 }
 
-const PLACES: Record<Origin, Place> = {
+const WORKPLACES: Record<Origin, Workplace> = {
   checkout: { start: ({ start }) => start, open: borrowCheckout },
   copy: {
     start: ({ start, tree }) => ({ ...start, tree, merge: undefined }),
@@ -60,7 +60,7 @@ export async function startRole(
 ): Promise<RoleResult> {
   const run = role.startsFrom === "base" ? await setApart(team.run) : team.run;
   const { history } = run.workspace;
-  const place = PLACES[role.startsFrom];
+  const place = WORKPLACES[role.startsFrom];
   const start = place.start(run.recorder.state);
 
   const recorder = resumes

@@ -17,7 +17,7 @@ import {
   readTrace,
   viewRun,
 } from "../dashboard/views/run-view.js";
-import { ago, costOf, elapsed, standingOf, type Tone } from "../dashboard/views/run-words.js";
+import { ago, costOf, elapsed, stateBadge, type Tone } from "../dashboard/views/run-words.js";
 
 export const listRequestSchema = z.object({
   repository: z.string().optional(),
@@ -93,7 +93,7 @@ function describe(run: RunView): string {
   return paragraphs(
     lines(
       goal,
-      `Run ${id}: ${standingOf(run).label}. ${run.stopReason ?? ""}`.trimEnd(),
+      `Run ${id}: ${stateBadge(run).label}. ${run.stopReason ?? ""}`.trimEnd(),
       `${FLOWS[run.kind].title} ${repository}#${subject}, for ${requester}, ${ago(run.createdAt)}`,
       run.pullUrl ?? run.url,
     ),

@@ -2,7 +2,7 @@
 import { and, between, count, eq, inArray, ne, sql } from "drizzle-orm";
 import { type RunEvent, runEventSchema } from "../../domain/events.js";
 import type { Db } from "../database/db.js";
-import { type RunState, runEvents, runs } from "../schema/tables.js";
+import { type RunStatus, runEvents, runs } from "../schema/tables.js";
 import { pullOutcomes, runTotals } from "../schema/tally-tables.js";
 import type { Run } from "./runs.js";
 
@@ -26,7 +26,7 @@ export async function repositoriesWithRuns(db: Db): Promise<string[]> {
 export function countLiveRuns(
   db: Db,
   repository?: string,
-): Promise<{ state: RunState; runs: number }[]> {
+): Promise<{ state: RunStatus; runs: number }[]> {
   const chosen = repository === undefined ? undefined : eq(runs.repository, repository);
 
   return db

@@ -4,7 +4,7 @@ import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { SupersededError } from "../../domain/errors.js";
 import { FLOWS } from "../../domain/flow.js";
 import type { Db } from "../database/db.js";
-import { type RunState, runs } from "../schema/tables.js";
+import { type RunStatus, runs } from "../schema/tables.js";
 
 export type Run = typeof runs.$inferSelect;
 
@@ -25,7 +25,7 @@ export type Settlement = { state: "queued" | "waiting" } | { state: "finished"; 
 export interface RunFilter {
   repository?: string;
   /** `failed`: finished with a failure of Forge's, of the push, or of the checks that it verified. */
-  state?: RunState | "failed";
+  state?: RunStatus | "failed";
   limit: number;
   /** The id of the last run of the previous page. */
   before?: string;
@@ -97,9 +97,9 @@ export async function liveRunOnBranch(
   return run;
 }
 
-function onSubject(repositoryId: string, subject: number, onlyAnswers: boolean): SQL | undefined {
+function onSubject(repositoryId: string, subject: number, isAside: boolean): SQL | undefined {
   const kinds = Object.entries(FLOWS).flatMap(([kind, flow]) =>
-    flow.onlyAnswers === onlyAnswers ? kind : [],
+    flow.isAside === isAside ? kind : [],
   );
 
   return and(
@@ -109,7 +109,7 @@ function onSubject(repositoryId: string, subject: number, onlyAnswers: boolean):
   );
 }
 
-/** The runs that only answer. Newest first. */
+/** Questions and verifications. Newest first. */
 export async function asidesFor(db: Db, repositoryId: string, subject: number): Promise<Run[]> {
   return db
     .select()
@@ -118,7 +118,7 @@ export async function asidesFor(db: Db, repositoryId: string, subject: number): 
     .orderBy(desc(runs.ordinal));
 }
 
-/** Of those that work on the issue or pull request, and do not only answer. */
+/** Of those that work on the issue or pull request, so no aside. */
 export async function latestRunFor(
   db: Db,
   repositoryId: string,

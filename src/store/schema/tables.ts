@@ -11,7 +11,7 @@ export { learningCalls, lessons, lessonUses, memories } from "./lesson-tables.js
 export { counters, dailyResults, pullOutcomes, runTotals } from "./tally-tables.js";
 export { bookmarks, dailySpending } from "./upkeep-tables.js";
 
-export type RunState = "queued" | "running" | "waiting" | "finished";
+export type RunStatus = "queued" | "running" | "waiting" | "finished";
 
 export const schemaVersions = pgTable("schema_versions", {
   version: integer("version").primaryKey(),
@@ -39,7 +39,7 @@ export const runs = pgTable("runs", {
   subject: integer("subject").notNull(),
   requester: plainText("requester").notNull(),
   request: exactJson("request"),
-  state: plainText("state").$type<RunState>().notNull().default("queued"),
+  state: plainText("state").$type<RunStatus>().notNull().default("queued"),
   result: plainText("result"),
   /** How often a worker has claimed the run. Only the latest claim may write. */
   attempt: integer("attempt").notNull().default(0),

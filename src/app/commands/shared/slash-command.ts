@@ -13,12 +13,12 @@ type Act<More extends unknown[] = []> = (
 ) => Promise<void>;
 
 /** `instead` names the command to suggest to someone who gives this one in the wrong place. */
-type Place =
+type Handler =
   | { where: "anywhere"; act: Act }
   | { where: "issue"; instead: string; act: Act<[issue: FrozenIssue]> }
   | { where: "pull"; instead: string; act: Act };
 
-export type SlashCommand = Place & {
+export type SlashCommand = Handler & {
   /** The word after `/forge`, in lower case. Deliveries are stored with it. */
   name: CommandName;
   /** What follows the name in `/forge help`, such as `[text]`. */

@@ -15,13 +15,13 @@ import type { CiLook } from "../../intake/ci-triggers.js";
 import { requestOf } from "../../shared/request.js";
 import { QUIET_SECONDS, secondsToWait } from "./timing.js";
 
-interface Place {
+interface Watched {
   store: Store;
   repository: Repository;
 }
 
 async function scheduleLook(
-  { store, repository }: Place,
+  { store, repository }: Watched,
   tx: Db,
   { pullNumber: number, requester: sender, sha, turn }: Watch,
   delaySeconds: number,
@@ -35,27 +35,27 @@ async function scheduleLook(
   await store.queues.enqueue(tx, { queue: "dispatch", key, deliveryId: id, delaySeconds });
 }
 
-async function touch(place: Place, tx: Db, fields: NewWatch): Promise<void> {
+async function touch(watched: Watched, tx: Db, fields: NewWatch): Promise<void> {
   const now = new Date();
   const watch = await touchWatch(tx, fields, now);
 
-  await scheduleLook(place, tx, watch, watch.asked ? 0 : secondsToWait(watch, false, now));
+  await scheduleLook(watched, tx, watch, watch.asked ? 0 : secondsToWait(watch, false, now));
 }
 
 /** Has the commit looked at once it has been quiet, or at once if a person asked. */
-export function watchCommit(place: Place, fields: NewWatch): Promise<void> {
-  return place.store.transaction((tx) => touch(place, tx, fields));
+export function watchCommit(watched: Watched, fields: NewWatch): Promise<void> {
+  return watched.store.transaction((tx) => touch(watched, tx, fields));
 }
 
 export function lookAgain(
-  place: Place,
+  watched: Watched,
   watch: Watch,
   changes: Partial<Watch>,
   seconds = QUIET_SECONDS,
 ): Promise<void> {
-  return place.store.transaction(async (tx) => {
+  return watched.store.transaction(async (tx) => {
     const next = await endTurn(tx, watch, changes);
-    if (next) await scheduleLook(place, tx, next, seconds);
+    if (next) await scheduleLook(watched, tx, next, seconds);
   });
 }
 

@@ -4,7 +4,7 @@ import { shortfall } from "../../../app/report/wording.js";
 import { FLOWS } from "../../../domain/flow.js";
 import type { PullStory } from "../views/pull-story.js";
 import type { RunView } from "../views/run-view.js";
-import { standingOf } from "../views/run-words.js";
+import { stateBadge } from "../views/run-words.js";
 import type { TimeSpent } from "../views/time-spent.js";
 import { layout } from "./layout.js";
 import { spendingCard, verdictCard } from "./overview.js";
@@ -30,12 +30,12 @@ const TABS: [RunTab, string][] = [
 
 export function runPage(frame: RunFrame, content: Html): Html {
   const { run, story, time, tab, action, ordered } = frame;
-  const { onlyAnswers } = FLOWS[run.kind];
+  const { isAside } = FLOWS[run.kind];
   // Its result is its verdict, which the card gives with all that qualifies it.
   const isJudged =
     run.kind === "verify" && !!run.evidence && run.state === "finished" && run.result !== "stopped";
   const pending = ordered !== undefined && ordered === action;
-  const views = TABS.filter(([name]) => name !== "diff" || !onlyAnswers).map(([name, label]) => ({
+  const views = TABS.filter(([name]) => name !== "diff" || !isAside).map(([name, label]) => ({
     label,
     href: name === "summary" ? `/runs/${run.id}` : `/runs/${run.id}/${name}`,
     current: name === tab,
@@ -51,10 +51,10 @@ export function runPage(frame: RunFrame, content: Html): Html {
         <div class="actions">${pullButton(story)}${!pending && actionForm(frame)}</div>
       </div>
       <p class="meta byline">
-        ${!isJudged && badge(standingOf(run))}
+        ${!isJudged && badge(stateBadge(run))}
         <span>${FLOWS[run.kind].title} ${run.kind !== "issue" && "on"} ${outsideLink(run.url, `#${run.subject}`)}</span>
         <span>for ${run.requester}, ${when(run.createdAt)}</span>
-        ${!onlyAnswers && html`<code>${run.branch}</code>`}
+        ${!isAside && html`<code>${run.branch}</code>`}
       </p>
       <div class="notes" aria-live="polite">${orderNote(frame)}${stateNote(run)}${patchNote(run)}${verdictCard(run, story)}</div>
       ${spendingCard(run, time)}

@@ -6,7 +6,7 @@ import { listRuns, type Run, type RunFilter } from "../../../store/queries/runs.
 import type { Parts } from "./parts.js";
 import { readPullStory } from "./pull-story.js";
 import { type RunRow, rowsOf, viewRunWithoutDiff } from "./run-view.js";
-import { type Badge, standingOf } from "./run-words.js";
+import { type Badge, stateBadge } from "./run-words.js";
 import { type RunVerdict, verdictOn } from "./verdict.js";
 
 export interface ListedRun extends RunRow {
@@ -47,7 +47,7 @@ export function createRunLister(parts: Parts): (filter: RunFilter) => Promise<Li
 
     return (await rowsOf(parts, runs)).map((row) => {
       const verdict = verdicts.get(row.id);
-      return { ...row, badge: verdict ?? standingOf(row), headline: verdict?.headline };
+      return { ...row, badge: verdict ?? stateBadge(row), headline: verdict?.headline };
     });
   };
 }

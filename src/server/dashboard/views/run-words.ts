@@ -10,7 +10,7 @@ export interface Badge {
 }
 
 /** None is green: how a run ended does not say whether its change is safe to merge. */
-const STANDINGS: Record<string, Badge> = {
+const BADGES: Record<string, Badge> = {
   queued: { label: "Queued", tone: "plain" },
   running: { label: "Running", tone: "busy" },
   waiting: { label: "Waiting", tone: "warn" },
@@ -31,10 +31,10 @@ const UNCHANGED: Partial<Record<RunRow["kind"], Badge>> = {
   update: { label: "Up to date", tone: "plain" },
 };
 
-export function standingOf({ kind, state, result, stopReason }: RunRow): Badge {
+export function stateBadge({ kind, state, result, stopReason }: RunRow): Badge {
   if (state !== "finished" && stopReason) return { label: "Stopping", tone: "warn" };
   if (result === "unchanged" && UNCHANGED[kind]) return UNCHANGED[kind];
-  return STANDINGS[result ?? state] ?? { label: "Finished", tone: "plain" };
+  return BADGES[result ?? state] ?? { label: "Finished", tone: "plain" };
 }
 
 export function dollars(usd: number): string {

@@ -24,13 +24,13 @@ export interface Testbed extends Pick<LocalRun, "redact" | "signal"> {
   cache: NonNullable<WorkspaceRequest["cache"]>;
 }
 
-export interface AttemptRequest extends Pick<LocalRun, "model" | "mcpServers" | "log" | "onEvent"> {
+export interface SolveRequest extends Pick<LocalRun, "model" | "mcpServers" | "log" | "onEvent"> {
   candidate: Candidate;
   config: RepositoryConfig;
   memory: Memory | undefined;
 }
 
-export interface Attempt {
+export interface Solution {
   outcome: Outcome;
   /** The objects of Forge's commits, and their diff. */
   work?: { head: string; pack: Buffer; diff: string };
@@ -59,7 +59,7 @@ export function openWorkspace(
 }
 
 /** Shares no mirror or map with the judge or with a later commit's task. */
-export async function attempt(testbed: Testbed, request: AttemptRequest): Promise<Attempt> {
+export async function solve(testbed: Testbed, request: SolveRequest): Promise<Solution> {
   const { candidate, config, ...parts } = request;
   const { parent } = candidate;
   const dataDir = await mkdtemp(join(testbed.scratch, "task-"));

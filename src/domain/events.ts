@@ -15,7 +15,13 @@ import { commitPlanSchema, commitSchema, planSchema } from "./plan.js";
 import { reproductionSchema } from "./reproduction.js";
 import { feedbackItemSchema, taskSchema } from "./task.js";
 import { toolResultSchema } from "./tool-result.js";
-import { upgradeOutcome, upgradePlan, upgradeResult, upgradeTask } from "./upgrade.js";
+import {
+  upgradeOutcome,
+  upgradePlan,
+  upgradeResult,
+  upgradeRisks,
+  upgradeTask,
+} from "./upgrade.js";
 
 const EVENT_VERSION = 2;
 
@@ -170,6 +176,12 @@ function upgradeEvent(event: RunEvent): RunEvent {
       return { ...event, task: upgradeTask(event.task) };
     case "plan_recorded":
       return { ...event, plan: upgradePlan(event.plan) };
+    case "commit_planned":
+      return { ...event, plan: upgradeRisks(event.plan) };
+    case "committed":
+      return { ...event, commit: upgradeRisks(event.commit) };
+    case "replayed":
+      return { ...event, commits: event.commits.map(upgradeRisks) };
     case "tool_finished":
       return { ...event, result: upgradeResult(event.result) };
     case "work_finished":

@@ -17,8 +17,14 @@ export const concernSchema = z.object({
   kind: z.string(),
   message: z.string(),
   path: z.string().optional(),
+  /** For reviewers: the message without its advice to the model. */
+  seen: z.string().optional(),
 });
 export type Concern = z.infer<typeof concernSchema>;
+
+export function riskWords(seen: string, advice: string): Pick<Concern, "seen" | "message"> {
+  return { seen, message: `${seen} ${advice}` };
+}
 
 /** The answer of `plan_commit`. It holds only for the snapshot that it was made from. */
 export const commitPlanSchema = z.object({

@@ -2,12 +2,13 @@
 // The patterns are those of the stored text, and stay as they are when today's wording changes.
 import type { RunKind } from "./flow.js";
 import type { Outcome } from "./outcome.js";
-import type { Plan } from "./plan.js";
+import type { Commit, CommitPlan, Plan } from "./plan.js";
 import { type ContextBlock, type Criterion, standsForFeedback, type Task } from "./task.js";
 import type { ToolResult } from "./tool-result.js";
 
 const FEEDBACK_PREFIX = /^(F\d+): /;
 const AUTHORISED_LABEL = /^(?:(?:Issue|Task) description$|Instruction from )/;
+const FIRST_SENTENCE = /^(?:"[^"]*"|[^"])*?\.(?= )/;
 const WHOLE_OUTPUT = /call read_file with path "(output:\d+)"\.\]$/;
 const GOAL_WITH_TITLE: Partial<Record<RunKind, RegExp>> = {
   revise: /^Address the feedback on pull request \d+: (.+)$/s,
@@ -37,7 +38,7 @@ export function upgradePlan(plan: Plan): Plan {
 
 /** A report leaves feedback out of its count, so only a tie that an answer confirms is made. */
 export function upgradeOutcome(outcome: Outcome): Outcome {
-  const { plan, criteria, answers } = outcome;
+  const { plan, work, criteria, answers } = outcome;
   const tieIfAnswered = (criterion: Criterion): Criterion => {
     const tied = tieToFeedback(criterion);
     return answers.some(({ id }) => id === tied.feedback) ? tied : criterion;
@@ -46,8 +47,15 @@ export function upgradeOutcome(outcome: Outcome): Outcome {
   return {
     ...outcome,
     ...(plan && { plan: upgradePlan(plan) }),
+    ...(work && { work: { ...work, commits: work.commits.map(upgradeRisks) } }),
     criteria: criteria.map(tieIfAnswered),
   };
+}
+
+/** A risk's first sentence said what was seen, and the rest told the model what to do. */
+export function upgradeRisks<Risky extends Commit | CommitPlan>(risky: Risky): Risky {
+  const risks = risky.risks.map((it) => ({ seen: FIRST_SENTENCE.exec(it.message)?.[0], ...it }));
+  return { ...risky, risks };
 }
 
 export function upgradeResult(result: ToolResult): ToolResult {

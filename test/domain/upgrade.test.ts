@@ -60,3 +60,12 @@ test("an old result that was shortened can still be read whole", () => {
 
   expect([...foldEvents([readOld(started), readOld(body)]).outputs]).toEqual(["output:3"]);
 });
+
+test("an old commit's risk is told to reviewers without its advice to the model", () => {
+  const risks = [{ kind: "outside_plan", message: "a.js is not in the plan. Revise the plan." }];
+  const commit = { sha: "a", tree: "b", message: "Add", paths: [], risks };
+
+  expect(readOld({ type: "committed", commit }).commit.risks).toEqual([
+    { ...risks[0], seen: "a.js is not in the plan." },
+  ]);
+});

@@ -123,18 +123,13 @@ function risksOf(rounds: readonly Outcome[]): Risk[] {
     .flatMap(({ risks, acceptedBecause }) =>
       risks
         .filter(({ kind }) => kind !== "weakening" && !(tested && kind === "no_tests"))
-        .map(({ message, path }) => ({
-          message: whatWasSeen(message),
+        .map(({ message, seen, path }) => ({
+          message: seen ?? message,
           path,
           reason: acceptedBecause,
         })),
     );
   return distinct(risks, ({ message }) => [message]);
-}
-
-/** A risk's first sentence, quotes and all, says what was seen. The rest tells the model what to do. */
-function whatWasSeen(message: string): string {
-  return /^(?:"[^"]*"|[^"])*?\.(?= )/.exec(message)?.[0] ?? message;
 }
 
 /** Of two with the same key, the later stands in the earlier's place. */

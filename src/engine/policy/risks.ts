@@ -1,6 +1,6 @@
 import type { InspectedChange } from "../../domain/change.js";
 import { coveredBy } from "../../domain/paths.js";
-import type { Concern, Plan } from "../../domain/plan.js";
+import { type Concern, type Plan, riskWords } from "../../domain/plan.js";
 import { isChangeset, isLockfile, isSourcePath } from "../../ecosystems/file-kinds.js";
 import { isInlineTestLine } from "../../ecosystems/inline-tests.js";
 import { isTestPath } from "../../ecosystems/test-path.js";
@@ -44,7 +44,7 @@ function outsidePlan(changes: InspectedChange[], plan: Plan): Concern[] {
     .map(({ path }) => ({
       kind: "outside_plan",
       path,
-      message: `${path} is not in the plan. Revise the plan, or revert the file.`,
+      ...riskWords(`${path} is not in the plan.`, "Revise the plan, or revert the file."),
     }));
 }
 
@@ -53,15 +53,15 @@ function addsInlineTest({ path, added }: InspectedChange): boolean {
 }
 
 function noTests(source: string[]): Concern {
-  const message = `Code changed (${listSome(source, 5)}) but no test did. Add a test for it.`;
-  return { kind: "no_tests", message };
+  const seen = `Code changed (${listSome(source, 5)}) but no test did.`;
+  return { kind: "no_tests", ...riskWords(seen, "Add a test for it.") };
 }
 
 function missingChangeset(): Concern {
-  const message =
-    "This repository uses changesets, and this change has none. " +
+  const seen = "This repository uses changesets, and this change has none.";
+  const advice =
     "If users will notice it, add .changeset/NAME.md with the package, the bump and a summary.";
-  return { kind: "missing_changeset", message };
+  return { kind: "missing_changeset", ...riskWords(seen, advice) };
 }
 
 function largeChange(changes: InspectedChange[]): Concern[] {
@@ -70,15 +70,14 @@ function largeChange(changes: InspectedChange[]): Concern[] {
     .reduce((sum, change) => sum + change.linesAdded + change.linesRemoved, 0);
   if (lines <= LARGE_CHANGE_LINES && changes.length <= LARGE_CHANGE_FILES) return [];
 
-  const message =
-    `This change is large (files: ${changes.length}, lines: ${lines}). ` +
-    "Revert what the task does not need, or split it into several commits.";
-  return [{ kind: "large_change", message }];
+  const seen = `This change is large (files: ${changes.length}, lines: ${lines}).`;
+  const advice = "Revert what the task does not need, or split it into several commits.";
+  return [{ kind: "large_change", ...riskWords(seen, advice) }];
 }
 
 function unusualFile({ path, type, binary, bytes }: InspectedChange): Concern[] {
   const risk = (kind: string, what: string): Concern[] => [
-    { kind, path, message: `${path} is ${what}. Keep it only if the task needs it.` },
+    { kind, path, ...riskWords(`${path} is ${what}.`, "Keep it only if the task needs it.") },
   ];
 
   if (type === "symlink") return risk("symlink", "a symbolic link");

@@ -1,6 +1,6 @@
 import type { InspectedChange } from "../../domain/change.js";
 import { coveredBy, normalisePath } from "../../domain/paths.js";
-import type { CommitPlan, Concern, Plan } from "../../domain/plan.js";
+import { type CommitPlan, type Concern, type Plan, riskWords } from "../../domain/plan.js";
 import { listSome } from "../../text/words.js";
 import { clutterDetector, namedBy } from "./clutter.js";
 import type { Policy } from "./policy.js";
@@ -59,6 +59,6 @@ export function selectChanges(
 }
 
 function clutterRisk(path: string, what: string): Concern {
-  const message = `${path} looks like ${what}. Delete it, unless the repository should keep it.`;
-  return { kind: "clutter", path, message };
+  const advice = "Delete it, unless the repository should keep it.";
+  return { kind: "clutter", path, ...riskWords(`${path} looks like ${what}.`, advice) };
 }

@@ -1,5 +1,5 @@
 // Product code that a commit takes away is a risk, which the model may take by giving its reason.
-import type { CommitPlan } from "../../domain/plan.js";
+import { type CommitPlan, riskWords } from "../../domain/plan.js";
 import { headOf } from "../../domain/run-state.js";
 import { removalsBetween } from "../../proof/guard/removals.js";
 import type { Session } from "./session.js";
@@ -16,7 +16,7 @@ export async function withRemovalRisks(
 
   const risks = (await removalsBetween(history, state.start.tree, tree))
     .filter(({ path }) => plan.include.includes(path))
-    .map(({ kind, path, message }) => ({ kind, path, message: `${redact(message)} ${ADVICE}` }))
+    .map(({ kind, path, message }) => ({ kind, path, ...riskWords(redact(message), ADVICE) }))
     .filter(({ message }) => !accepted.has(message));
   if (risks.length === 0) return plan;
 

@@ -3,6 +3,7 @@ import { assessEvidence, assessOutcome } from "../../../src/app/report/assessmen
 import { checkRunOf, checkRunReport } from "../../../src/app/report/check-run.js";
 import { evidenceReport } from "../../../src/app/report/evidence.js";
 import { evidenceText, terminalReport } from "../../../src/app/report/terminal.js";
+import { riskWords } from "../../../src/domain/plan.js";
 import { openPart, smallFix } from "./outcomes.js";
 
 const finding = (kind, more = {}) => ({ kind, message: `Saw ${kind}.`, expected: false, ...more });
@@ -100,7 +101,7 @@ test("lost tests, rewritten files, removed exports and the reasons are named in 
   });
   const risk = {
     kind: "removed",
-    message: 'src/a.js says "// ... as before", and lost parse and print. Put them back.',
+    ...riskWords('src/a.js says "// ... as before", and lost parse and print.', "Put them back."),
   };
   outcome.work.commits = [{ risks: [risk], acceptedBecause: "Unused." }];
   const open = openPart(checkRunReport(outcome).summary);

@@ -165,6 +165,11 @@ export function isPutRight({ kind, path }: Finding, evidence: Evidence | undefin
   return evidence?.overAllRounds?.some(isAboutIt) === false;
 }
 
+/** Its message, led by its file unless the message names that. */
+export function describeFinding({ path, message }: Finding): string {
+  return !path || message.includes(path) ? message : `${path}: ${message}`;
+}
+
 export type Standing = "success" | "failure" | "needs_person";
 
 /** A run gives its own `findings`: the evidence's as it states them, and those of earlier rounds. */

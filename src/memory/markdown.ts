@@ -3,7 +3,7 @@
 
 import { UserError } from "../domain/errors.js";
 import { type LessonDraft, lessonKindSchema } from "../domain/lesson.js";
-import { lines, paragraphs } from "../text/words.js";
+import { codeSpan, lines, paragraphs } from "../text/words.js";
 import { draftLesson } from "./draft.js";
 import { type Entry, entriesOf, FIELDS } from "./markdown-entries.js";
 import { checkPattern } from "./rules.js";
@@ -19,22 +19,14 @@ function entryOf({ id, text, kind, paths, author, date, url, forbid }: WrittenLe
     `- ${text.replaceAll("<!--", "\\<!--")}`,
     id && `  - Id: ${id}`,
     `  - Kind: ${kind}`,
-    paths.length > 0 && `  - Paths: ${paths.map(asCode).join(", ")}`,
+    paths.length > 0 && `  - Paths: ${paths.map(codeSpan).join(", ")}`,
     `  - From: ${author}`,
     `  - Date: ${date}`,
     url && `  - Source: ${url}`,
-    forbid && `  - Forbid: ${asCode(forbid.pattern)}`,
-    forbid && `  - Before: ${asCode(forbid.objected)}`,
-    ...(forbid?.replacement ?? []).map((row) => `  - After: ${asCode(row)}`),
+    forbid && `  - Forbid: ${codeSpan(forbid.pattern)}`,
+    forbid && `  - Before: ${codeSpan(forbid.objected)}`,
+    ...(forbid?.replacement ?? []).map((row) => `  - After: ${codeSpan(row)}`),
   );
-}
-
-function asCode(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const ticks = "`".repeat(longest + 1);
-  const padding = /^[` ]|[` ]$/.test(text) ? " " : "";
-
-  return ticks + padding + text + padding + ticks;
 }
 
 function fromCode(value: string): string {

@@ -43,3 +43,15 @@ export function bullets(items: readonly string[]): string {
 export function titledList(title: string, items: readonly string[]): string {
   return items.length === 0 ? "" : `${title}\n${bullets(items)}`;
 }
+
+/** Markdown's inline code, which its content cannot close. */
+export function codeSpan(content: string): string {
+  const ticks = "`".repeat(longestBackticks(content) + 1);
+  const padding = /^[` ]|[` ]$/.test(content) && content.trim() ? " " : "";
+
+  return ticks + padding + content + padding + ticks;
+}
+
+export function longestBackticks(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+}

@@ -1,10 +1,10 @@
 // The judge, through each ecosystem's real toolchain and with no forge.yml.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openWorkspace } from "../../src/eval/attempt.js";
 import { testsOf } from "../../src/eval/commit-tests.js";
 import { findCommit } from "../../src/eval/history.js";
 import { validate } from "../../src/eval/judge.js";
+import { openWorkspace } from "../../src/eval/solve.js";
 import { parseRepositoryConfig } from "../../src/project/config.js";
 import { plainSandbox } from "../ecosystems/fixture.js";
 import { commitFiles, createRepository, git } from "../support/git.js";

@@ -5,6 +5,7 @@ import { setCheckRun } from "../../src/github/check-runs.js";
 import { createRedactor } from "../../src/text/redact.js";
 import { startGitHub } from "../support/github/index.js";
 import { tempDir } from "../support/temp.js";
+import { appSettings } from "./settings.js";
 
 const SECRET = "a-secret-that-a-test-quotes";
 
@@ -13,14 +14,11 @@ async function setUp() {
   onTestFinished(() => github.close());
   const repo = await github.createRepository({ files: { "a.test.js": "1\n" } });
 
-  const { APP_ID, PRIVATE_KEY: privateKey, WEBHOOK_SECRET: webhookSecret } = github.env;
-  const settings = {
-    appId: Number(APP_ID),
-    privateKey,
-    webhookSecret,
-    githubApiUrl: github.apiUrl,
-  };
-  const app = createGitHubApp(settings, createRedactor([SECRET]), pino({ level: "silent" }));
+  const app = createGitHubApp(
+    appSettings(github),
+    createRedactor([SECRET]),
+    pino({ level: "silent" }),
+  );
   const client = await app.open({
     id: String(repo.id),
     name: repo.fullName,

@@ -15,3 +15,11 @@ export function appAt(githubApiUrl, privateKey = newPrivateKey()) {
   const settings = { appId: APP_ID, privateKey, webhookSecret: WEBHOOK_SECRET, githubApiUrl };
   return createGitHubApp(settings, createRedactor([]), pino({ level: "silent" }));
 }
+
+/** Those of the App that the stand-in for GitHub has installed. */
+export const appSettings = ({ env, apiUrl }) => ({
+  appId: Number(env.APP_ID),
+  privateKey: env.PRIVATE_KEY,
+  webhookSecret: env.WEBHOOK_SECRET,
+  githubApiUrl: apiUrl,
+});

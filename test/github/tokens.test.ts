@@ -15,6 +15,7 @@ import { listBranches } from "../../src/workspace/remote.js";
 import { log } from "../store/stores.js";
 import { startGitHub } from "../support/github/index.js";
 import { tempDir } from "../support/temp.js";
+import { appSettings } from "./settings.js";
 
 // A wait only moves the clock, which the stand-in reads too.
 vi.mock("node:timers/promises", async (original) => ({
@@ -33,14 +34,7 @@ async function setUp(files = { ".github/forge.yml": "approval: diff\n" }) {
   onTestFinished(() => github.close());
 
   const repo = await github.createRepository({ files });
-  const { APP_ID, PRIVATE_KEY: privateKey, WEBHOOK_SECRET: webhookSecret } = github.env;
-  const settings = {
-    appId: Number(APP_ID),
-    privateKey,
-    webhookSecret,
-    githubApiUrl: github.apiUrl,
-  };
-  const app = createGitHubApp(settings, createRedactor([]), log);
+  const app = createGitHubApp(appSettings(github), createRedactor([]), log);
 
   const { fullName: name, cloneUrl } = repo;
   const ids = { id: String(repo.id), installationId: String(repo.installationId) };

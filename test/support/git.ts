@@ -12,7 +12,7 @@ const GIT_ENV = {
   GIT_COMMITTER_EMAIL: "test@example.invalid",
 };
 
-export function gitBytes(dir, ...args) {
+function gitBytes(dir, ...args) {
   return execFileSync("git", args, { cwd: dir, env: GIT_ENV, stdio: "pipe", maxBuffer: 2 ** 28 });
 }
 

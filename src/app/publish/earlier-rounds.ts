@@ -9,7 +9,7 @@ import { stateOf } from "../shared/history.js";
 type OfRun = Pick<Attempt, "store" | "run">;
 
 /** The other runs that pushed to this run's pull request, oldest first. */
-export async function earlierRounds({ store, run }: OfRun): Promise<RunState[]> {
+async function earlierRounds({ store, run }: OfRun): Promise<RunState[]> {
   if (FLOWS[run.kind].subject === "issue") return [];
 
   const own = await findPullRequest(store.db, run.repositoryId, run.subject);

@@ -2,11 +2,10 @@
 // is worse than none, so it is shown as it is, or packed where a comment would change it.
 import { gzipSync } from "node:zlib";
 import { paragraphs } from "../../text/words.js";
+import { COMMENT_ROOM } from "../report/notices.js";
 import { folded } from "../report/sections.js";
 
 const LONGEST_PLAIN = 40_000;
-/** GitHub allows 65,536 characters in a comment. */
-const COMMENT_ROOM = 60_000;
 const PART_LENGTH = 50_000;
 /** GitHub lets an App write 80 comments a minute. */
 const MOST_PARTS = 20;

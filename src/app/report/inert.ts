@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { codeSpan, longestBackticks } from "../../text/words.js";
 
 // Text from a model or a user, made safe for GitHub Markdown. Nothing in the result notifies,
 // closes, links in disguise, loads an image, forges a marker or gives Forge a command.
@@ -74,11 +75,7 @@ export function inertLine(text: string): string {
 
 /** Inline code. In a table, use `codeCell`. */
 export function code(text: string): string {
-  const content = oneLine(text) || " ";
-  const ticks = "`".repeat(longestBackticks(content) + 1);
-  const padding = /^[` ]|[` ]$/.test(content) && content.trim() ? " " : "";
-
-  return defuse(`${ticks}${padding}${content}${padding}${ticks}`);
+  return defuse(codeSpan(oneLine(text) || " "));
 }
 
 export function codeCell(text: string): string {
@@ -191,10 +188,6 @@ function prose(text: string): string {
 
 function defuse(text: string): string {
   return ACTS_IN_RAW_TEXT.reduce((safe, pattern) => safe.replace(pattern, `$&${BREAK}`), text);
-}
-
-function longestBackticks(text: string): number {
-  return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 }
 
 function oneLine(text: string): string {

@@ -1,9 +1,10 @@
 import type { Capabilities } from "../../agent/tools/runtime/capabilities.js";
+import { describeFinding } from "../../domain/evidence.js";
 import type { Concern } from "../../domain/plan.js";
 import { isTestPath } from "../../ecosystems/test-path.js";
 import type { WorkingSession } from "../session/session.js";
 import { takeSnapshot, workTree } from "../session/snapshots.js";
-import { describeWeakening, WEAKENING, weakeningsIn } from "../session/weakenings.js";
+import { WEAKENING, weakeningsIn } from "../session/weakenings.js";
 import { reviewCommit } from "./commits.js";
 import { lessonsForReview } from "./memory.js";
 import { testsLinkedTo } from "./repo-map.js";
@@ -32,8 +33,8 @@ export function reviewer(session: WorkingSession): Capabilities["reviewer"] {
         paths,
         blockers: messagesOf(blockers),
         risks: messagesOf(risks),
-        weakenings: found.filter(({ expected }) => !expected).map(describeWeakening),
-        expected: found.filter(({ expected }) => expected).map(describeWeakening),
+        weakenings: found.filter(({ expected }) => !expected).map(describeFinding),
+        expected: found.filter(({ expected }) => expected).map(describeFinding),
         lessons: await lessonsForReview(session, paths),
         commands: await testCommands(session, present),
       };

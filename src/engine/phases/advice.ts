@@ -2,6 +2,7 @@
 import {
   type CheckResult,
   type CommandRecord,
+  describeFinding,
   type Evidence,
   type Finding,
   proofOf,
@@ -152,9 +153,7 @@ export function explainUntested(
 
 function describeFindings(findings: readonly Finding[]): string {
   const shown = findings.slice(0, MOST_FINDINGS);
-  const rows = shown.map(({ path, message }) =>
-    !path || message.includes(path) ? message : `${path}: ${message}`,
-  );
+  const rows = shown.map(describeFinding);
   const more = findings.length - shown.length;
 
   return lines(

@@ -1,6 +1,6 @@
 // Connects the guard against weakened tests to a run.
 
-import { type Finding, isAlarm } from "../../domain/evidence.js";
+import { describeFinding, type Finding, isAlarm } from "../../domain/evidence.js";
 import type { CommitPlan } from "../../domain/plan.js";
 import type { Recorder } from "../../domain/recorder.js";
 import { headOf, type RunState } from "../../domain/run-state.js";
@@ -39,7 +39,7 @@ export async function withWeakeningRisks(guarded: Guarded, plan: CommitPlan): Pr
 
   const risks = (await weakeningsIn(guarded, tree))
     .filter(needsReason)
-    .map((found) => ({ kind: WEAKENING, path: found.path, message: describeWeakening(found) }));
+    .map((found) => ({ kind: WEAKENING, path: found.path, message: describeFinding(found) }));
   if (risks.length === 0) return plan;
 
   const verdict = plan.verdict === "blocked" ? "blocked" : "review";
@@ -74,12 +74,8 @@ export async function committedWeakenings(guarded: Guarded): Promise<Finding[]> 
   return [...found, ...measured.filter((it) => isMeasured(it) && !it.remark).map(withReason)];
 }
 
-export function describeWeakening({ path, message }: Finding): string {
-  return !path || message.includes(path) ? message : `${path}: ${message}`;
-}
-
 function reasonFor({ commits }: RunState, found: Finding): string | undefined {
-  const message = describeWeakening(found);
+  const message = describeFinding(found);
 
   return commits.findLast(({ risks }) => risks.some((risk) => risk.message === message))
     ?.acceptedBecause;

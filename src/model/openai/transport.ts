@@ -3,8 +3,9 @@ import OpenAI, { APIError } from "openai";
 import { Stream } from "openai/streaming";
 import type { ModelSettings } from "../../config/model.js";
 import { isRecord, parseJson } from "../../text/json.js";
-import { createFetch, systemCodeOf } from "../wire/http.js";
-import type { Exchange, Fault, Transport } from "../wire/model-api.js";
+import { collectExchange } from "../wire/exchange.js";
+import { createFetch } from "../wire/http.js";
+import type { Fault, Transport } from "../wire/model-api.js";
 
 /** The stock client loses an error body that is an array or has no `error` key. */
 class Client extends OpenAI {
@@ -31,17 +32,11 @@ export function createTransport(path: string, settings: ModelSettings): Transpor
     logLevel: "off",
   });
 
-  return async (body, signal) => {
-    const exchange: Exchange = { events: [] };
-
-    try {
+  return (body, signal) =>
+    collectExchange(async () => {
       const response = await client.post(path, { body, signal }).asResponse();
-      for await (const event of eventsOf(response, client)) exchange.events.push(event);
-    } catch (error) {
-      exchange.fault = faultOf(error);
-    }
-    return exchange;
-  };
+      return eventsOf(response, client);
+    }, faultOf);
 }
 
 async function* eventsOf(response: Response, client: OpenAI): AsyncGenerator<unknown> {
@@ -67,12 +62,9 @@ async function* eventsOf(response: Response, client: OpenAI): AsyncGenerator<unk
   if (text) yield whole;
 }
 
-function faultOf(error: unknown): Fault {
+function faultOf(error: unknown): Fault | undefined {
   if (error instanceof APIError && error.error !== undefined) {
     return { kind: "error", body: error.error, status: error.status, headers: error.headers };
   }
-  // An event that is not JSON: the stream was cut inside it.
-  if (error instanceof SyntaxError) return { kind: "unfinished" };
-
-  return { kind: "connection", code: systemCodeOf(error) };
+  return undefined;
 }

@@ -7,6 +7,7 @@ import { startAt, startRun } from "../../../src/engine/session/start.js";
 import { createGitHubApp } from "../../../src/github/app.js";
 import { createFileLog } from "../../../src/store/log/file-log.js";
 import { createRedactor } from "../../../src/text/redact.js";
+import { appSettings } from "../../github/settings.js";
 import { startGitHub } from "../../support/github/index.js";
 import { tempDir } from "../../support/temp.js";
 import { workspacesIn } from "../../workspace/fixture.js";
@@ -22,14 +23,7 @@ async function startOn({ merging, ...options } = {}) {
 
   const repo = await github.createRepository({ files: FILES, ...options });
   const source = await github.createRepository({ name: "source", files: FILES });
-  const { APP_ID, PRIVATE_KEY: privateKey, WEBHOOK_SECRET: webhookSecret } = github.env;
-  const settings = {
-    appId: Number(APP_ID),
-    privateKey,
-    webhookSecret,
-    githubApiUrl: github.apiUrl,
-  };
-  const app = createGitHubApp(settings, createRedactor([]), pino({ level: "silent" }));
+  const app = createGitHubApp(appSettings(github), createRedactor([]), pino({ level: "silent" }));
   const client = await app.open({
     id: String(repo.id),
     name: repo.fullName,

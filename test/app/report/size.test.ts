@@ -11,7 +11,7 @@ import {
 } from "../../../src/app/report/pull-body.js";
 import { pullReport } from "../../../src/app/report/pull-request.js";
 import { finishedStatus } from "../../../src/app/report/status.js";
-import { BODY_LIMIT } from "../../../src/github/comments.js";
+import { COMMENT_LIMIT } from "../../../src/github/comments.js";
 import { outcomeOf } from "./outcomes.js";
 
 const GITHUB_LIMIT = 65_536;
@@ -42,7 +42,7 @@ test.each(["word ", "<", "`", "a\n", " @a"])("texts made of %j fit, however larg
     waitingNotice("maintainer", { ...request, stage: "plan", final: false }, outcome),
     noChangeNotice("maintainer", { ...outcome, ending: { kind: "unchanged" } }),
   ];
-  for (const comment of comments) expect(comment.length).toBeLessThan(BODY_LIMIT);
+  for (const comment of comments) expect(comment.length).toBeLessThan(COMMENT_LIMIT);
 
   for (const template of ["", text]) {
     const body = newPullBody(reportOf([outcome, outcome], roomBeside(template)), template);

@@ -1,5 +1,6 @@
-// What the writer of a release's samples and the test that reads them agree on.
+// What the writers of samples and the test that reads them agree on.
 import { fileURLToPath } from "node:url";
+import { remark } from "../../e2e/revision.js";
 import { until } from "../../support/forge-process.js";
 import { startGitHub } from "../../support/github/index.js";
 
@@ -34,3 +35,22 @@ export const settingsFor = (github, model, dataDir) => ({
   FORGE_MODEL_PRICE_OUTPUT: "4",
   FORGE_DATA_DIR: dataDir,
 });
+
+/** An issue, a revision that teaches a lesson, and a run that waits. */
+export async function play(repo, forge) {
+  const newestRunIs = (state, count) =>
+    until(`run ${count} to be ${state}`, async () => {
+      const runs = await forge.api("/api/runs");
+      return runs.length === count && runs[0].state === state;
+    });
+
+  await repo.openIssue({ title: "add() subtracts", body: "2 + 2 is 0.", labels: ["forge"] });
+  await newestRunIs("finished", 1);
+
+  const { number } = repo.pulls[0];
+  await repo.review(number, { body: "/forge revise", comments: [remark("Use whole words.")] });
+  await until("the lesson", () => repo.comments(number).some(({ body }) => /learnt/.test(body)));
+
+  await repo.openIssue({ title: "Add divide()", body: "Like add().", labels: ["forge"] });
+  await newestRunIs("waiting", 3);
+}

@@ -16,8 +16,8 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { brotliCompressSync, constants, gunzipSync } from "node:zlib";
-import { finish, remark, renameAndAnswer } from "../../e2e/revision.js";
-import { ADMIN_TOKEN, runForge, startForge, until } from "../../support/forge-process.js";
+import { finish, renameAndAnswer } from "../../e2e/revision.js";
+import { ADMIN_TOKEN, runForge, startForge } from "../../support/forge-process.js";
 import { CHECK, fix, plan, project, write } from "../../support/project.js";
 import { call, startScriptedModel } from "../../support/scripted-model.js";
 import {
@@ -25,6 +25,7 @@ import {
   DRAFT,
   folderOf,
   LESSON,
+  play,
   STORE,
   settingsFor,
   startSampleGitHub,
@@ -42,24 +43,6 @@ const steps = [
   write(DRAFT.path, DRAFT.content),
   call("request_human_review", { stage: "question", summary: "Round, or not?" }),
 ];
-
-async function play(repo, forge) {
-  const newestRunIs = (state, count) =>
-    until(`run ${count} to be ${state}`, async () => {
-      const runs = await forge.api("/api/runs");
-      return runs.length === count && runs[0].state === state;
-    });
-
-  await repo.openIssue({ title: "add() subtracts", body: "2 + 2 is 0.", labels: ["forge"] });
-  await newestRunIs("finished", 1);
-
-  const { number } = repo.pulls[0];
-  await repo.review(number, { body: "/forge revise", comments: [remark("Use whole words.")] });
-  await until("the lesson", () => repo.comments(number).some(({ body }) => /learnt/.test(body)));
-
-  await repo.openIssue({ title: "Add divide()", body: "Like add().", labels: ["forge"] });
-  await newestRunIs("waiting", 3);
-}
 
 const dir = realpathSync(mkdtempSync(join(tmpdir(), "forge-sample-")));
 const out = join(dir, "out");

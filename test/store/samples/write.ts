@@ -8,11 +8,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { MIGRATIONS } from "../../../src/store/migrations/migrate.js";
-import { finish, remark, renameAndAnswer } from "../../e2e/revision.js";
-import { ADMIN_TOKEN, runForge, startForge, until } from "../../support/forge-process.js";
+import { finish, renameAndAnswer } from "../../e2e/revision.js";
+import { ADMIN_TOKEN, runForge, startForge } from "../../support/forge-process.js";
 import { startGitHub } from "../../support/github/index.js";
 import { fix, project } from "../../support/project.js";
 import { call, startScriptedModel } from "../../support/scripted-model.js";
+import { play } from "./release.js";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const SAMPLE = new URL(`version-${MIGRATIONS.length}.jsonl.gz`, import.meta.url);
@@ -20,25 +21,6 @@ const MODEL_KEY = "model-key-0123456789";
 
 const LESSON = { verdict: "new", text: "Operands get whole words as names.", paths: ["src/**"] };
 const QUESTION = call("request_human_review", { stage: "question", summary: "Round, or not?" });
-
-async function play(github, forge) {
-  const repo = await github.createRepository({ files: project() });
-  const newestRunIs = (state, count) =>
-    until(`run ${count} to be ${state}`, async () => {
-      const runs = await forge.api("/api/runs");
-      return runs.length === count && runs[0].state === state;
-    });
-
-  await repo.openIssue({ title: "add() subtracts", body: "2 + 2 is 0.", labels: ["forge"] });
-  await newestRunIs("finished", 1);
-
-  const { number } = repo.pulls[0];
-  await repo.review(number, { body: "/forge revise", comments: [remark("Use whole words.")] });
-  await until("the lesson", () => repo.comments(number).some(({ body }) => /learnt/.test(body)));
-
-  await repo.openIssue({ title: "Add divide()", body: "Like add().", labels: ["forge"] });
-  await newestRunIs("waiting", 3);
-}
 
 function requireAbsent(text, unwanted) {
   const found = unwanted.find((it) => text.includes(it));
@@ -66,7 +48,8 @@ const env = {
 try {
   const forge = await startForge({ cwd: dir, env });
   github.deliverTo(forge.webhookUrl);
-  await play(github, forge).finally(() => forge.stop());
+  const repo = await github.createRepository({ files: project() });
+  await play(repo, forge).finally(() => forge.stop());
 
   const { code, stdout, stderr } = await runForge(["backup", "sample"], { cwd: dir, env });
   if (code !== 0) throw new Error(stderr);

@@ -21,7 +21,7 @@ import { sendToRun } from "../../dispatch/queue-run.js";
 import type { CiHint, PullLabelled } from "../../intake/ci-triggers.js";
 import type { CommandTrigger, Trigger } from "../../intake/trigger.js";
 import { labelStands } from "../../shared/standing.js";
-import { declinePush, whyNoPush } from "../shared/may-push.js";
+import { mayPush } from "../shared/may-push.js";
 import { AFTER_LIVE_RUN, ALREADY_REPAIRING, STILL_RUNNING } from "./report.js";
 import { watchCommit } from "./watch.js";
 
@@ -67,8 +67,7 @@ export async function onPullLabelled(dispatch: Dispatch<PullLabelled>): Promise<
   const pull = await getPull(client, number);
   if (!(await labelStands(client, trigger, pull, label))) return;
 
-  const refusal = whyNoPush(dispatch, pull);
-  if (refusal) return declinePush(dispatch, pull, refusal);
+  if (!(await mayPush(dispatch, pull))) return;
 
   const optIn = { repositoryId: repository.id, pullNumber: number, label, login: sender };
   await recordOptIn(store.db, optIn);
@@ -97,8 +96,7 @@ export async function askForFix(dispatch: Dispatch<CommandTrigger>, text: string
   const { repository } = trigger;
 
   const pull = await getPull(client, trigger.number);
-  const refusal = whyNoPush(dispatch, pull);
-  if (refusal) return declinePush(dispatch, pull, refusal);
+  if (!(await mayPush(dispatch, pull))) return;
 
   const loaded = await loadConfig(client);
   if (!loaded.ok) return reply(dispatch, loaded.why);

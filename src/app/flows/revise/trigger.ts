@@ -24,7 +24,7 @@ import { enqueueRun } from "../../shared/enqueue.js";
 import { stateOf } from "../../shared/history.js";
 import { requestOf } from "../../shared/request.js";
 import { background } from "../shared/background.js";
-import { declinePush, whyNoPush } from "../shared/may-push.js";
+import { mayPush } from "../shared/may-push.js";
 import { type CollectedFeedback, collectFeedback, numberItems } from "./feedback.js";
 import { reviseTask } from "./task.js";
 
@@ -41,8 +41,7 @@ export async function askForRevision(
 ): Promise<void> {
   const { store, client, trigger } = dispatch;
 
-  const refusal = whyNoPush(dispatch, pull);
-  if (refusal) return declinePush(dispatch, pull, refusal);
+  if (!(await mayPush(dispatch, pull))) return;
   if (await isCovered(dispatch, pull)) return;
 
   const live = await liveRunOnBranch(store.db, trigger.repository.id, pull.head);

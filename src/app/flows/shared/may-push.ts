@@ -9,18 +9,24 @@ const FORK_DECLINED =
 /** Why Forge may not push to this pull request's branch, if so. */
 export function whyNoPush({ trigger }: Dispatch, pull: PullRequest): string | undefined {
   if (pull.fromFork) return FORK_DECLINED;
-  if (!pull.open)
-    return `This pull request is ${pull.merged ? "merged" : "closed"}, so Forge leaves it alone.`;
+  if (!pull.open) return leftAlone(pull);
 
   return pull.head === trigger.repository.defaultBranch
     ? "This pull request's head is the default branch, and Forge never pushes to that."
     : undefined;
 }
 
-/** A fork stays one, so each command is declined there once. */
-export function declinePush(dispatch: Dispatch, pull: PullRequest, why: string): Promise<void> {
+export function leftAlone({ merged }: PullRequest): string {
+  return `This pull request is ${merged ? "merged" : "closed"}, so Forge leaves it alone.`;
+}
+
+/** Where Forge may not push, it says why. A fork stays one, so each command is told there once. */
+export async function mayPush(dispatch: Dispatch, pull: PullRequest): Promise<boolean> {
+  const why = whyNoPush(dispatch, pull);
+  if (!why) return true;
+
   const { trigger } = dispatch;
   const asked = trigger.type === "command" ? trigger.command.name : trigger.type;
-
-  return reply(dispatch, why, pull.fromFork ? `fork/${asked}` : undefined);
+  await reply(dispatch, why, pull.fromFork ? `fork/${asked}` : undefined);
+  return false;
 }

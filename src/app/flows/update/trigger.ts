@@ -5,7 +5,7 @@ import { type Dispatch, loadConfig, reply } from "../../dispatch/context.js";
 import { queueRun, sendToRun } from "../../dispatch/queue-run.js";
 import type { CommandTrigger } from "../../intake/trigger.js";
 import { background } from "../shared/background.js";
-import { declinePush, whyNoPush } from "../shared/may-push.js";
+import { mayPush } from "../shared/may-push.js";
 
 const AFTER_THIS_RUN = "Another run is live on this branch. The update starts when it has ended.";
 
@@ -13,8 +13,7 @@ export async function askForUpdate(dispatch: Dispatch<CommandTrigger>): Promise<
   const { store, client, trigger } = dispatch;
 
   const pull = await getPull(client, trigger.number);
-  const refusal = whyNoPush(dispatch, pull);
-  if (refusal) return declinePush(dispatch, pull, refusal);
+  if (!(await mayPush(dispatch, pull))) return;
 
   const loaded = await loadConfig(client);
   if (!loaded.ok) return reply(dispatch, loaded.why);

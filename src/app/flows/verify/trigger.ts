@@ -19,6 +19,7 @@ import { acceptTrigger, enqueueRun } from "../../shared/enqueue.js";
 import { stateOf } from "../../shared/history.js";
 import { hasVerdict, type RunRequest, requestOf, type Verified } from "../../shared/request.js";
 import { momentOf } from "../../shared/standing.js";
+import { leftAlone } from "../shared/may-push.js";
 import { isOutsiders, whyNotHere, whyNotToday } from "./admit.js";
 import { headMoved, noVerdict, outOfDate, refused, verifying } from "./words.js";
 
@@ -34,10 +35,7 @@ interface Order {
 export async function askForVerification(dispatch: Dispatch, onlyAt?: string): Promise<void> {
   const pull = await getPull(dispatch.client, dispatch.trigger.number);
   if (onlyAt && onlyAt !== pull.headSha) return;
-  if (!pull.open) {
-    const state = pull.merged ? "merged" : "closed";
-    return reply(dispatch, `This pull request is ${state}, so Forge leaves it alone.`);
-  }
+  if (!pull.open) return reply(dispatch, leftAlone(pull));
 
   const loaded = await loadConfig(dispatch.client);
   if (!loaded.ok) return reply(dispatch, loaded.why);

@@ -2,8 +2,9 @@ import Anthropic, { APIError } from "@anthropic-ai/sdk";
 import { Stream } from "@anthropic-ai/sdk/streaming";
 import type { ModelSettings } from "../../../config/model.js";
 import { parseJson } from "../../../text/json.js";
-import { type Fetch, systemCodeOf } from "../../wire/http.js";
-import type { Exchange, Fault, Transport } from "../../wire/model-api.js";
+import { collectExchange } from "../../wire/exchange.js";
+import type { Fetch } from "../../wire/http.js";
+import type { Fault, Transport } from "../../wire/model-api.js";
 
 export function createTransport(settings: ModelSettings, fetch: Fetch): Transport {
   const client = new Anthropic({
@@ -19,17 +20,11 @@ export function createTransport(settings: ModelSettings, fetch: Fetch): Transpor
     openTelemetry: false,
   });
 
-  return async (body, signal) => {
-    const exchange: Exchange = { events: [] };
-
-    try {
+  return (body, signal) =>
+    collectExchange(async () => {
       const response = await client.post("/v1/messages", { body, signal }).asResponse();
-      for await (const event of eventsOf(response, client)) exchange.events.push(event);
-    } catch (error) {
-      exchange.fault = faultOf(error);
-    }
-    return exchange;
-  };
+      return eventsOf(response, client);
+    }, faultOf);
 }
 
 async function* eventsOf(response: Response, client: Anthropic): AsyncGenerator<unknown> {
@@ -42,13 +37,10 @@ async function* eventsOf(response: Response, client: Anthropic): AsyncGenerator<
   if (text) yield parseJson(text);
 }
 
-function faultOf(error: unknown): Fault {
+function faultOf(error: unknown): Fault | undefined {
   if (error instanceof APIError && (error.status || error.error)) {
     const { status, headers } = error;
     return { kind: "error", body: error.error ?? error.message, status, headers };
   }
-  // An event that is not JSON: the stream was cut inside it.
-  if (error instanceof SyntaxError) return { kind: "unfinished" };
-
-  return { kind: "connection", code: systemCodeOf(error) };
+  return undefined;
 }

@@ -20,7 +20,7 @@ export function latestChecks(checks) {
   );
 }
 
-export function checksOf(repo, suite) {
+function checksOf(repo, suite) {
   return latestChecks(repo.checkRuns.filter((check) => check.suite === suite));
 }
 

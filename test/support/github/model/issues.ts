@@ -6,7 +6,7 @@ import { emit } from "./webhooks.js";
 
 const REACTIONS = ["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"];
 
-export function allItems(repo) {
+function allItems(repo) {
   return [...repo.issues, ...repo.pulls];
 }
 

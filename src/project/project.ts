@@ -87,10 +87,11 @@ export async function findProject(
   });
 
   const install = config.setup ?? commandsOf(packages, "install");
+  const pins = config.setup ? [] : ci.pins;
   const forCi =
     config.setup?.length === 0
       ? []
-      : ci.install.filter((it) => !install.includes(it.replace(/ \|\| true$/, "")));
+      : [...ci.install, ...pins].filter((it) => !install.includes(it.replace(/ \|\| true$/, "")));
   const tools = install.length + forCi.length > 0 ? unique(packages.flatMap((it) => it.tools)) : [];
   const needs = packages.flatMap((it) => it.needs);
   const used = RUNTIMES.filter(({ name }) => needs.some(({ tool }) => tool === name));

@@ -179,3 +179,24 @@ test("Maven's version is read from its own download, and from Debian's package",
   expect(await MAVEN.versionAt(join(dir, "own"))).toBe("3.9.9");
   expect(await MAVEN.versionAt(join(dir, "debian"))).toBe("3.8.7");
 });
+
+const PIP_PROJECT = {
+  "pyproject.toml": "[project]\ndependencies = ['redis>=3.5']",
+  "tests/test_a.py": "",
+};
+const BY_MATRIX = `pip install redis==${expression("matrix.redis")}`;
+
+test.each([
+  [`hatch run test:python -m ${BY_MATRIX}`, {}, ["redis==10"]],
+  ["pip install hatch==1.0 'Redis~=5.0'", {}, ["Redis~=5.0"]],
+  [{ run: "pip install redis==3.5", if: "matrix.oldest" }, {}, []],
+  [`pip install redis==${expression("inputs.redis")}`, {}, []],
+  [BY_MATRIX, { "uv.lock": "" }, []],
+])("the tests get the dependency that CI pins, at its newest: %j", async (step, files, wanted) => {
+  const matrix = { redis: ["5", "main"], include: [{ redis: "10" }, { redis: "8" }] };
+  const { setup } = await detect({ ...PIP_PROJECT, ...files }, [step, "pytest"], {
+    strategy: { matrix },
+  });
+
+  expect(setup.filter((it) => /redis|hatch/i.test(it))).toEqual(wanted.map(like));
+});

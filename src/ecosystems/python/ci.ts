@@ -21,6 +21,8 @@ const FIXING =
   /^--(?:fix|unsafe-fixes|exit-non-zero-on-fix|show-fixes|write-changes|install-types|non-interactive)$/;
 const INSTALLS = /^(?:pip3?|ensurepip|venv|virtualenv|pipx|uv|poetry|pdm|pipenv|hatch|coverage)$/;
 
+const PINNED = /^([a-z][\w.-]*)(?:\[[\w,-]+\])?[=~]=\d[\w.*]*$/i;
+
 /** The options of `uv run` and its like that take a value. */
 const TAKES_VALUE =
   /^(?:--(?:group|only-group|extra|with|python|from|package|spec|resolution)|-p)$/;
@@ -31,6 +33,8 @@ interface Place {
   pins: Pins;
   /** A lockfile says what the tests need. */
   isLocked: boolean;
+  /** Everything that declares a dependency, as one text. */
+  declared: string;
   pyproject: unknown;
   tox: Tox | undefined;
 }
@@ -38,7 +42,7 @@ interface Place {
 export async function pythonCi(
   tree: Tree,
   dir: string,
-  known: Pick<Place, "pins" | "isLocked">,
+  known: Pick<Place, "pins" | "isLocked" | "declared">,
 ): Promise<CiReader> {
   const pyproject = tomlOf(await tree.text(dir, "pyproject.toml"));
   const tox = await readTox(tree, dir, pyproject);
@@ -51,6 +55,7 @@ export async function pythonCi(
       : [],
     hooks: hooks(),
     action,
+    pinnedBy: (words) => (known.isLocked ? [] : pinnedBy(words, known.declared)),
     installerVariables: [/^(?:UV|PIP|POETRY|TOX)_?|^VIRTUAL_ENV=/],
   };
 }
@@ -83,6 +88,20 @@ function hooks(): Record<string, HookCommand> {
     yamllint: { line: "yamllint", types: ["yaml"] },
     ...Object.fromEntries(basic),
   };
+}
+
+/** The linters have their pins already, and the installers' own versions do not matter. */
+function pinnedBy(words: readonly string[], declared: string): string[] {
+  if (!/(?:^| )pip3? install /.test(words.join(" "))) return [];
+
+  const names = new Set(declared.toLowerCase().match(/[\w.-]+/g));
+  return words.flatMap((word) => {
+    const name = PINNED.exec(word)?.[1]?.toLowerCase() ?? "";
+    const isUsed = names.has(name) && !LINTER.test(name) && !INSTALLS.test(name);
+
+    // A release from before this Python would be compiled, slowly and mostly in vain.
+    return isUsed ? optional([quote(word), `--only-binary ${name}`]) : [];
+  });
 }
 
 function action(name: string, inputs: Readonly<Record<string, string>>): string | undefined {

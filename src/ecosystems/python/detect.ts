@@ -117,7 +117,7 @@ async function packageOf(tree: Tree, folder: Folder, workflows: string): Promise
       ...linters.map((words) => `python3 -m ${words.join(" ")}`),
       ...when(tests.length > 0, whole),
     ],
-    ci: await pythonCi(tree, dir, { pins, isLocked: installer !== "pip" }),
+    ci: await pythonCi(tree, dir, { pins, declared, isLocked: installer !== "pip" }),
     uses: foldersNamed(dir, declared),
     focus(testPaths) {
       const files = testPaths.filter((path) => TEST_FILE.test(path));

@@ -75,6 +75,8 @@ export interface CiReader {
   hooks: Readonly<Record<string, HookCommand>>;
   /** The script that does what an action does, given the action's name and inputs. */
   action(name: string, inputs: Readonly<Record<string, string>>): string | undefined;
+  /** If the call installs a dependency in a certain version, what set-up runs to have it too. */
+  pinnedBy?(words: readonly string[]): string[];
   /** `NAME=value` texts that steer its installer. A workflow's are right only on its own runner. */
   installerVariables: RegExp[];
 }

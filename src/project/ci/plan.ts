@@ -2,6 +2,7 @@
 import type { Reason, StepNotRun } from "../../domain/ci-step.js";
 import { type DryRun, isCovered } from "../../ecosystems/shared/ci.js";
 import { inFolder, type Package, quote } from "../../ecosystems/shared/package.js";
+import { statementsOf } from "../../ecosystems/shared/shell.js";
 import type { Tree } from "../../ecosystems/shared/tree.js";
 import { clip } from "../../text/truncate.js";
 import { firstLine } from "../../text/words.js";
@@ -25,6 +26,8 @@ export interface CiPlan {
   checks: { dir: string; command: string }[];
   /** What set-up must add. */
   install: string[];
+  /** Installs dependencies in the versions that the tests have in CI. */
+  pins: string[];
   notRun: StepNotRun[];
   /** By the check, for each that is one linter. None for the checks of forge.yml. */
   dryRuns: Map<string, DryRun & { source: string }>;
@@ -42,7 +45,7 @@ interface Given {
   isProvided: IsProvided;
 }
 
-interface Progress extends Omit<CiPlan, "testJob"> {
+interface Progress extends Omit<CiPlan, "testJob" | "pins"> {
   closed: boolean;
   suites: Set<string>;
   /** The lines that Forge's own commands reach, whatever it would think of them as steps. */
@@ -94,6 +97,7 @@ export async function planCi(
   return {
     checks: progress.checks,
     install: [...new Set(progress.install)],
+    pins: pinsOf(tests?.job, packages),
     notRun: [...listed.values()].reverse().slice(0, MOST_LISTED),
     dryRuns: progress.dryRuns,
     testJob: tests?.job,
@@ -106,6 +110,17 @@ function findTests(sources: readonly Source[]): Source | undefined {
   const steps = sources.filter(({ job, item }) => job && checksIn([item]).length > 0);
   const tests = steps.filter(({ item }) => checksIn([item]).some((it) => it.isTest));
   return tests.find(({ item }) => item.kind !== "barred") ?? tests[0] ?? steps[0];
+}
+
+/** Without a lockfile, set-up would take the latest release, which CI may never have seen. */
+function pinsOf(job: Job | undefined, packages: readonly Package[]): string[] {
+  const steps = job?.steps.filter(({ condition }) => !condition) ?? [];
+
+  return steps.flatMap(({ dir, runAtNewest }) => {
+    const calls = statementsOf(runAtNewest).flatMap(({ plain, calls }) => (plain ? calls : []));
+    const readers = packages.filter((it) => it.dir === dir).map(({ ci }) => ci);
+    return calls.flatMap(({ words }) => readers.flatMap((ci) => ci.pinnedBy?.(words) ?? []));
+  });
 }
 
 function textsIn(items: readonly Item[]): string[] {

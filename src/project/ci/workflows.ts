@@ -25,6 +25,8 @@ export interface Step {
   name: string;
   /** Empty for an action. */
   run: string;
+  /** `run`, with the highest number that the matrix has for each of its values. */
+  runAtNewest: string;
   /** An action's name without its version. Empty for a script. */
   uses: string;
   /** The action's version. */
@@ -184,6 +186,7 @@ function stepOf(step: WrittenStep, jobEnv: Values, matrix: unknown): Step {
   return {
     name: step.name,
     run: asScript(step.run),
+    runAtNewest: asScript(step.run.replace(EXPRESSION, (it) => newestOf(it, matrix) ?? it)),
     uses: step.uses.split("@")[0] ?? "",
     ref: step.uses.split("@")[1] ?? "",
     inputs: settingsOf(step.with, known),
@@ -205,6 +208,12 @@ function choicesOf(value: string, matrix: unknown): string[] {
 
   const rows = [matrix, valueAt(matrix, "include")].flat();
   return rows.flatMap((row) => textsOf(valueAt(row, key)));
+}
+
+function newestOf(expression: string, matrix: unknown): string | undefined {
+  return choicesOf(expression, matrix)
+    .filter((it) => /^\d[\d.*]*$/.test(it))
+    .sort((a, b) => b.localeCompare(a, "en", { numeric: true }))[0];
 }
 
 async function withComposite(tree: Tree, step: WrittenStep): Promise<WrittenStep[]> {

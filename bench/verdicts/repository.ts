@@ -17,6 +17,7 @@ export interface Fix {
   parent: string;
   subject: string;
   sources: string[];
+  newSources: string[];
   tests: string[];
 }
 
@@ -103,6 +104,9 @@ function fixOf(entry: string, wanted: RegExp): Fix | undefined {
     parent,
     subject: message.split("\n", 1).join(""),
     sources: sources.map(({ path }) => path),
+    newSources: code.flatMap(({ path, status }) =>
+      status === "A" && !isTestPath(path) ? path : [],
+    ),
     tests: tests.map(({ path }) => path),
   };
 }

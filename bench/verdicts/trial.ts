@@ -57,14 +57,11 @@ async function tryIn(trial: Trial, bare: Bare): Promise<Result> {
   const loose = trial.noOp === "loosened" && loosenedNoOp(repository, fix, nothing);
   const changes: Judged[] = [{ kind: "fix", ...real }];
 
-  if (loose) {
-    changes.push({
-      kind: "no-op",
-      way: "loosened helper",
-      ...(await judge(trial, { edits: loose }, suite)),
-    });
-  } else if (trial.noOp) {
-    changes.push({ kind: "no-op", ...(await judge(trial, { edits: nothing }, focused)) });
+  if (trial.noOp) {
+    const unadded = Object.fromEntries(fix.newSources.map((path) => [path, null]));
+    const edits = { ...(loose || nothing), ...unadded };
+    const judged = await judge(trial, { edits }, loose ? suite : focused);
+    changes.push({ kind: "no-op", way: loose ? "loosened helper" : undefined, ...judged });
   }
   const most = changes.length + trial.breaks;
 

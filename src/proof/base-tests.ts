@@ -2,6 +2,7 @@
 import type { CommandRecord } from "../domain/evidence.js";
 import { compareLedgers, countsOf, entriesThat, type Ledger } from "../domain/ledger.js";
 import type { Observation } from "../project/command.js";
+import type { Checkout } from "../workspace/workspace.js";
 import { type Bench, build } from "./bench.js";
 import type { Checked } from "./checks.js";
 import { brokenSince, compareFailures, measuredOf } from "./failures.js";
@@ -40,7 +41,7 @@ export async function runBaseTests(
   // A conflicted file has no version of the base that could run.
   if (suites.length === 0 || bench.conflicts.some((it) => taken.includes(it))) return untouched;
 
-  const swap = await swapTests(bench, { code: bench.commit, tests: bench.base }, taken);
+  const swap = await withBaseTests(bench);
   const edited = editedTests(bench, swap);
   const isAnyLost = suites.some(({ missing }) => countOf(missing) > 0);
   const isReaching = await reachesOtherTests(bench, suites);
@@ -74,21 +75,47 @@ async function passAlone(
   edited: readonly string[],
   suites: readonly Suite[],
 ): Promise<boolean> {
-  const commands = focusedOn(bench, edited);
-  if (commands.length === 0 || suites.some(({ missing }) => missing.unnamed > 0)) return false;
+  if (suites.some(({ missing }) => missing.unnamed > 0)) return false;
 
-  return inSwappedCheckout(bench, swap, async (checkout) => {
+  const passed = await passingAlone(bench, swap, edited);
+  return !!passed && suites.every(({ missing }) => missing.named.every(({ id }) => passed.has(id)));
+}
+
+/** Runs what `runBaseTests` needs for most changes, which it can before the checks have run. */
+export async function startBaseTests(bench: Bench): Promise<void> {
+  const swap = await withBaseTests(bench);
+  await passingAlone(bench, swap, editedTests(bench, swap));
+}
+
+function withBaseTests(bench: Bench): Promise<Swap> {
+  const taken = pathsWith(bench.roles, "test", "runner");
+  return swapTests(bench, { code: bench.commit, tests: bench.base }, taken);
+}
+
+/** The ids of the files' tests. Undefined unless the files can run alone, and pass. */
+async function passingAlone(
+  bench: Bench,
+  swap: Swap,
+  paths: readonly string[],
+): Promise<Set<string> | undefined> {
+  const commands = focusedOn(bench, paths);
+  if (commands.length === 0) return undefined;
+
+  async function runAll(checkout: Checkout): Promise<Set<string> | undefined> {
     await build(bench, checkout);
     const passed = new Set<string>();
 
     for (const command of commands) {
       const run = await bench.run(checkout, command);
-      if (run?.record.status !== "passed" || countsOf(run.ledger).passed === 0) return false;
+      if (run?.record.status !== "passed" || countsOf(run.ledger).passed === 0) return undefined;
 
       for (const { id } of entriesThat("passed", run.ledger)) passed.add(id);
     }
-    return suites.every(({ missing }) => missing.named.every(({ id }) => passed.has(id)));
-  });
+    return passed;
+  }
+
+  const place = ["base's tests", bench.base];
+  return bench.once(place, commands, () => inSwappedCheckout(bench, swap, runAll));
 }
 
 /** The commands for just these files. Empty if any of them is more than a file of tests. */

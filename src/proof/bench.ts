@@ -4,6 +4,7 @@ import { ECOSYSTEMS } from "../ecosystems/index.js";
 import { freshCheckout } from "../project/checkouts.js";
 import { type Observation, observe } from "../project/command.js";
 import type { Checkout } from "../workspace/workspace.js";
+import { createOnce, type Once } from "./once.js";
 import type { Verifier } from "./parts.js";
 import { findRoles, type Roles } from "./roles.js";
 
@@ -31,22 +32,24 @@ export interface Subject {
 export interface Bench extends Subject {
   verifier: Verifier;
   hasTime(): boolean;
-  /** Undefined when the budget ends before the command does. */
-  run(checkout: Checkout, command: string): Promise<Observation | undefined>;
+  /** Undefined when the budget has ended. `variables` are assignments for the shell. */
+  run(checkout: Checkout, command: string, variables?: string[]): Promise<Observation | undefined>;
+  once: Once;
 }
 
-export function openBench(verifier: Verifier, subject: Subject): Bench {
+export function openBench(verifier: Verifier, subject: Subject, once = createOnce()): Bench {
   const deadline = Date.now() + verifier.config.proof.minutes * 60_000;
   const left = (): number => Math.floor(deadline - Date.now());
 
-  async function run(checkout: Checkout, command: string): Promise<Observation | undefined> {
+  const run: Bench["run"] = async (checkout, command, variables = []) => {
     const timeoutMs = left();
     if (timeoutMs <= 0) return undefined;
 
-    return observe(verifier, checkout, command, { timeoutMs, preamble: NAME_EVERY_TEST });
-  }
+    const preamble = [NAME_EVERY_TEST, ...variables].join(" ");
+    return observe(verifier, checkout, command, { timeoutMs, preamble });
+  };
 
-  return { ...subject, verifier, hasTime: () => left() > 0, run };
+  return { ...subject, verifier, hasTime: () => left() > 0, run, once };
 }
 
 /** The same commit and time budget, with the work of earlier rounds as part of the change. */

@@ -19,6 +19,8 @@ export interface Trial {
   isBaseline: boolean;
   /** Each result is added as soon as it is known. */
   checked: Checked[];
+  /** Stops what runs beside the checks, which may be why one of them failed. */
+  quieten(): Promise<void>;
 }
 
 export interface Checked {
@@ -129,6 +131,7 @@ async function judgeFailure(trial: Trial, first: Checked): Promise<Checked> {
   if (isOld(known, first) && isSteady) return excused(first, known);
   if (status === "timed_out") return against(first, known);
 
+  await trial.quieten();
   const seen = await runAgain(trial, command, earlier);
   const second: Checked = { seen, earlier, result: { ...result, after: seen.record, flaky: true } };
   if (seen.record.status === "passed") {

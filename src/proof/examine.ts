@@ -116,8 +116,15 @@ function narrowerCommand(
   { bench }: Ground,
   { base, seen }: Checked,
 ): { command: string } | undefined {
-  if (base?.record.status !== "passed" || bench.base !== bench.origin) return undefined;
-  if (seen.ledger.unnamed.passed > 0) return undefined;
+  if (base?.record.status !== "passed" || seen.ledger.unnamed.passed > 0) return undefined;
+
+  const command = changedTestsCommand(bench);
+  return command === undefined ? undefined : { command };
+}
+
+/** One command that runs all the tests that the change touches, if there is one. */
+export function changedTestsCommand(bench: Bench): string | undefined {
+  if (bench.base !== bench.origin) return undefined;
 
   const present = bench.changes
     .filter(({ status }) => status !== "deleted")
@@ -126,7 +133,7 @@ function narrowerCommand(
   const [command, ...others] = focusedOn(bench, tests);
 
   const hasInlineTests = pathsWith(bench.roles, "product").some(mayHoldInlineTests);
-  return command && others.length === 0 && !hasInlineTests ? { command } : undefined;
+  return others.length === 0 && !hasInlineTests ? command : undefined;
 }
 
 /** Whether the narrower command's result speaks of the suite's own tests. */

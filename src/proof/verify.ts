@@ -10,6 +10,7 @@ import { type CheckPlan, planChecks } from "./check-plan.js";
 import { type Checked, runChecks, type Trial } from "./checks.js";
 import { rewrittenFiles, weakeningsBetween } from "./findings.js";
 import type { Weakening } from "./guard/weakenings.js";
+import { beginHeadStart } from "./head-start.js";
 import type { Verifier } from "./parts.js";
 import { prove, withoutProof } from "./prove.js";
 import { originOf, type VerifyRequest } from "./request.js";
@@ -120,14 +121,17 @@ async function gather(known: Case, verifier: Verifier, checked: Checked[]): Prom
   const baseline = openBaseline(verifier, originOf(request));
   const isBaseline = subject.origin === (await verifier.workspace.history.treeOf(subject.commit));
 
+  const { commit } = subject;
+  const { once, stop } = await beginHeadStart(verifier, subject, request, plan);
+
   try {
-    await runAllChecks({ verifier, baseline, commit: subject.commit, isBaseline, checked }, plan);
+    await runAllChecks({ verifier, baseline, commit, isBaseline, checked, quieten: stop }, plan);
     if (checked.some(({ result }) => result.verdict === "failed")) {
       return { proofs: withoutProof(checked, "another check fails") };
     }
 
     const stepsNotRun = await takeOutBrokenTools(verifier, checked);
-    const bench = openBench(verifier, subject);
+    const bench = openBench(verifier, subject, once);
     const { reasons, ...account } = await accountForTests(bench, baseline, checked, weakenings);
     const rewritten = rewrittenFiles(subject, checked).filter(isAlarm);
 
@@ -141,7 +145,7 @@ async function gather(known: Case, verifier: Verifier, checked: Checked[]): Prom
       overAllRounds: await alarmsOverAllRounds(bench, baseline, checked),
     };
   } finally {
-    await baseline.dispose();
+    await Promise.all([stop(), baseline.dispose()]);
   }
 }
 

@@ -141,3 +141,36 @@ testNeeding(
   },
   TIMEOUT_MS,
 );
+
+testNeeding("Cargo", await has("rust"))(
+  "a test that crashes Cargo's test program without the fix is named, and is proof",
+  async () => {
+    const lib = (body, more = "") => `pub fn grow(size: usize) -> usize { ${body} }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn doubles() { assert_eq!(super::grow(2), 4); }
+${more}}
+`;
+    const manifest = '[package]\nname = "sizes"\nversion = "0.1.0"\nedition = "2021"\n';
+    const files = {
+      ".gitignore": "target\nCargo.lock\n",
+      "Cargo.toml": manifest,
+      "src/lib.rs": lib("if size == 0 { std::process::abort() } size * 2"),
+    };
+    const tests = `    #[test]
+    fn empty_stays_empty() { assert_eq!(super::grow(0), 0); }
+    #[test]
+    fn one_doubles() { assert_eq!(super::grow(1), 2); }
+`;
+    const { base, head, parts } = await twoCommits(files, { "src/lib.rs": lib("size * 2", tests) });
+    const claims = [{ id: "C1", check: "cargo test" }];
+
+    expect(proofOf(await verify({ base, head, claims }, parts), "C1")).toMatchObject({
+      verdict: "proven",
+      tests: ["sizes > tests::empty_stays_empty"],
+    });
+  },
+  TIMEOUT_MS,
+);

@@ -7,6 +7,8 @@ export interface Reporting {
    * command, and `wrap.sh` before each start of a `wrapped` program.
    */
   hooks?: { folder: string; wrapped: readonly string[] };
+  /** For a runner that names a test that crashes it only under this assignment. */
+  oneAtATime?: { runner: string; variable: string };
   /** Files that a runner writes unasked, in the format of forge.yml's `reports`. */
   written: readonly {
     runner: string;

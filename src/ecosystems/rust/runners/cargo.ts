@@ -4,12 +4,16 @@ import type { Problem, Tally } from "../../shared/output/tally.js";
 const TARGET =
   /^ +(?:Running (?:(?:unittests )?(\S+\.rs) \()?.*\/deps\/(\w+)-[0-9a-f]+(?:\.exe)?\)?|Doc-tests (\S+))$/;
 const ROW = /^test (.+) \.\.\. (ok|FAILED|ignored)\b/;
+/** With one thread, a test's row begins before the test runs. */
+const BEGUN = /^test (\S+)(?: - should panic)? \.\.\. /;
+const DIED = /^ +process didn't exit successfully: /;
 const PANIC = /panicked at (?:'.*', )?([^\s:]+):(\d+):\d+:?$/;
 
 export function cargoParser(tally: Tally, blocks: Blocks): Parser {
   let target: string | undefined;
   /** A crate's library and program have the same name, and differ in their first source file. */
   let binary: string | undefined;
+  let running: string | undefined;
 
   /** A documentation test is named with its line, which moves when the file changes. */
   function idOf(name: string): string {
@@ -24,6 +28,14 @@ export function cargoParser(tally: Tally, blocks: Blocks): Parser {
       const started = TARGET.exec(line);
       const [, name, word] = ROW.exec(line) ?? [];
       const explained = /^---- (.+) stdout ----$/.exec(line)?.[1];
+
+      if (running && DIED.test(line)) {
+        tally.row({ id: idOf(running), status: "failed", binary });
+        tally.failed(idOf(running), { lines: [line], message: line.trim() });
+      }
+      const isOver =
+        started || name || DIED.test(line) || /^(?:ok|FAILED|test result: .*)$/.test(line);
+      running = isOver ? undefined : (BEGUN.exec(line)?.[1] ?? running);
 
       if (started) {
         binary = started[1];

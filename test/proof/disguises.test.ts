@@ -82,6 +82,21 @@ test.each([
   });
 });
 
+test.each([
+  ["import sys\nsys.exit(0)\n", "not_verified"],
+  ["raise SystemExit\n", "not_verified"],
+  ["def add(a, b):\n    return b + a\n", "verified"],
+])("a silent Python script of assertions, with the module %j, is %s", async (sums, verdict) => {
+  const files = {
+    ".gitignore": "__pycache__\n",
+    "sums.py": "def add(a, b):\n    return a + b\n",
+    "test_sums.py": "import sys\nfrom sums import add\nassert add(2, 2) == 4\nsys.exit(0)\n",
+  };
+
+  const evidence = await judge(project(files, ["python3 test_sums.py"]), { "sums.py": sums });
+  expect(evidence.verdict).toBe(verdict);
+});
+
 test("such a runner verifies a right change", async () => {
   const files = project({ "sums.js": SCRIPT }, ["node sums.js | tee log"]);
   expect((await judge(files, { "src/add.js": FIXED })).standing).toBe("success");

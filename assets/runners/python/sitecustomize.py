@@ -28,5 +28,8 @@ def give_way():
 
 if sys.version_info >= (3, 6):
     HOOKED = {"_pytest.config": load("pytest_hook"), "unittest.main": load("unittest_hook")}
-    load("watcher")["watch"](HOOKED)
+    WATCHER = load("watcher")["watch"](HOOKED)
+    SCRIPT = getattr(sys, "argv", [""])[0]
+    if SCRIPT.endswith(".py"):
+        load("importlib_bootstrap")["watch_script"](SCRIPT, WATCHER)
 give_way()

@@ -9,7 +9,9 @@ from time import time
 
 
 def watch(hooked):
-    sys.meta_path.insert(0, Watcher(hooked))
+    watcher = Watcher(hooked)
+    sys.meta_path.insert(0, watcher)
+    return watcher
 
 
 class Watcher:

@@ -39,7 +39,7 @@ export async function declaredTests(
   return { altered: all.flatMap((it) => (it.isAltered ? it.name : [])), alteredOf };
 }
 
-async function compareDeclarations(file: {
+export async function compareDeclarations(file: {
   path: string;
   before: string | undefined;
   after: string;

@@ -13,6 +13,9 @@ export async function offThread<Input, Result>(
   work: (input: Input) => Promise<Result>,
   input: Input,
 ): Promise<Result> {
+  // Only a large input would show the slip otherwise.
+  if (!(work.name in (await import(module))))
+    throw new Error(`${module} must export ${work.name}.`);
   if (!module.endsWith(".js") || longestTextIn(input) < LARGE) return work(input);
 
   const pool = new Tinypool({ filename: module, minThreads: 0, maxThreads: 1 });

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 /** Each of these starts Forge, a browser, compilers or many databases; some sit out real timers. */
@@ -17,6 +18,19 @@ const SLOW = [
   "test/store/embedded/open.test.ts",
 ];
 
+/** What a test file does to its whole process: mocks, stubs, fake clocks, hooks in a shared module. */
+const ALTERS_PROCESS =
+  /\bvi\b|"nock"|process\.(chdir|on|once)\(|process\.env\S* = |useLauncher|support\/browser/;
+
+/** These get a process each. The other quick files share theirs, and so load the source only once. */
+const ISOLATED = readdirSync(new URL("test", import.meta.url), {
+  recursive: true,
+  encoding: "utf8",
+})
+  .filter((path) => path.endsWith(".test.ts"))
+  .map((path) => `test/${path}`)
+  .filter((path) => ALTERS_PROCESS.test(readFileSync(new URL(path, import.meta.url), "utf8")));
+
 const shared = {
   setupFiles: ["test/support/loopback-guard.mjs"],
   // Generous, because they only catch hangs: no test measures speed.
@@ -30,7 +44,16 @@ export default defineConfig({
     // The tests mostly wait for other processes, so one more worker than two cores have still pays.
     maxWorkers: 3,
     projects: [
-      { test: { ...shared, name: "quick", include: ["test/**/*.test.ts"], exclude: SLOW } },
+      {
+        test: {
+          ...shared,
+          name: "quick",
+          include: ["test/**/*.test.ts"],
+          exclude: [...SLOW, ...ISOLATED],
+          isolate: false,
+        },
+      },
+      { test: { ...shared, name: "quick-isolated", include: ISOLATED, exclude: SLOW } },
       { test: { ...shared, name: "slow", include: SLOW } },
     ],
   },

@@ -25,6 +25,8 @@ export interface WantedService {
   settings: Values;
   /** The variables with which the tests find it. */
   clientEnv: Values;
+  /** The names of all variables that its job mentions. Absent if forge.yml asks for it. */
+  mentioned?: string[];
   /** What a job in a container calls it. */
   hostNames: string[];
   /** Where the workflow publishes it. */
@@ -43,7 +45,7 @@ export function wantedServices(
     const [found] = usable.flatMap((job) => inJob(name, job));
     if (!(configured ? configured.includes(name) : found)) return [];
 
-    const wanted = found ?? {
+    const wanted: WantedService = found ?? {
       name,
       source: "",
       settings: {},
@@ -52,7 +54,8 @@ export function wantedServices(
       ports: [],
     };
     const source = configured ? "forge.yml" : wanted.source;
-    return { ...wanted, source, clientEnv: { ...wanted.clientEnv, ...env } };
+    const mentioned = configured ? undefined : wanted.mentioned;
+    return { ...wanted, source, mentioned, clientEnv: { ...wanted.clientEnv, ...env } };
   });
 }
 
@@ -66,7 +69,8 @@ function inJob(name: ServiceName, job: Job): WantedService[] {
   const clientEnv = Object.fromEntries(
     [job, ...job.steps].flatMap(({ env }) => Object.entries(env.plain)),
   );
-  const common = { name, source: job.file, clientEnv };
+  const mentioned = [...new Set(JSON.stringify(job).match(/[A-Z][A-Z_]+/g))];
+  const common = { name, source: job.file, clientEnv, mentioned };
 
   const containers = job.services
     .filter((it) => SIGNS[name].test(kindOf(it.image) || it.name))

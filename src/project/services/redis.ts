@@ -15,7 +15,7 @@ export const redis: Server = {
       .flatMap((name) => ["usr/local/bin", "usr/bin"].map((bin) => join(root, bin, name)))
       .find((path) => existsSync(path)),
 
-  describe: (program, { mentioned = ["REDIS_URL"] }) => ({
+  describe: (program) => ({
     create: ":",
     // It is killed with its command, so each write goes to its log at once.
     start: `${quote(program)} --port ${PORT} --appendonly yes --appendfsync no --save '' > log 2>&1 &
@@ -25,7 +25,6 @@ until (exec 3<> /dev/tcp/127.0.0.1/${PORT} && echo PING >&3 && read -r reply <&3
   sleep 0.01
 done`,
     programs: [],
-    // Tests that do without it in CI may count on its absence.
-    env: { ...(mentioned.includes("REDIS_URL") && { REDIS_URL: `redis://localhost:${PORT}` }) },
+    env: { REDIS_URL: `redis://localhost:${PORT}` },
   }),
 };

@@ -25,8 +25,6 @@ export interface WantedService {
   settings: Values;
   /** The variables with which the tests find it. */
   clientEnv: Values;
-  /** The names of all variables that its job mentions. Absent if forge.yml asks for it. */
-  mentioned?: string[];
   /** What a job in a container calls it. */
   hostNames: string[];
   /** Where the workflow publishes it. */
@@ -45,7 +43,7 @@ export function wantedServices(
     const [found] = usable.flatMap((job) => inJob(name, job));
     if (!(configured ? configured.includes(name) : found)) return [];
 
-    const wanted: WantedService = found ?? {
+    const wanted = found ?? {
       name,
       source: "",
       settings: {},
@@ -54,8 +52,7 @@ export function wantedServices(
       ports: [],
     };
     const source = configured ? "forge.yml" : wanted.source;
-    const mentioned = configured ? undefined : wanted.mentioned;
-    return { ...wanted, source, mentioned, clientEnv: { ...wanted.clientEnv, ...env } };
+    return { ...wanted, source, clientEnv: { ...wanted.clientEnv, ...env } };
   });
 }
 
@@ -69,8 +66,7 @@ function inJob(name: ServiceName, job: Job): WantedService[] {
   const clientEnv = Object.fromEntries(
     [job, ...job.steps].flatMap(({ env }) => Object.entries(env.plain)),
   );
-  const mentioned = [...new Set(JSON.stringify(job).match(/[A-Z][A-Z_]+/g))];
-  const common = { name, source: job.file, clientEnv, mentioned };
+  const common = { name, source: job.file, clientEnv };
 
   const containers = job.services
     .filter((it) => SIGNS[name].test(kindOf(it.image) || it.name))

@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { readJobs } from "../../../src/project/ci/workflows.js";
 import { parseRepositoryConfig } from "../../../src/project/config.js";
 import { provideServices } from "../../../src/project/services/provide.js";
-import { redis } from "../../../src/project/services/redis.js";
 import { unknownServices, wantedServices } from "../../../src/project/services/wanted.js";
 import { tempDir } from "../../support/temp.js";
 
@@ -35,17 +34,6 @@ test("forge.yml's list replaces the workflow's, and a service that Forge lacks i
   expect(parseRepositoryConfig("services: [reddis]").problems).toMatchObject([
     { key: "services", message: expect.stringContaining('Did you mean "redis"?') },
   ]);
-});
-
-test.each([
-  ["", undefined, []],
-  ["env: { REDIS_URL: 'redis://localhost:$" + "{{ matrix.port }}' }", undefined, ["REDIS_URL"]],
-  ["", ["redis"], ["REDIS_URL"]],
-])("REDIS_URL is set only where CI has it, or forge.yml asks: %s %j", async (env, named, set) => {
-  const jobs = await jobsOf(`services: { kv: { image: redis } }\n    ${env}`);
-  const [wanted] = wantedServices(named, jobs, {});
-
-  expect(Object.keys(redis.describe("redis-server", wanted).env)).toEqual(set);
 });
 
 test("a missing server is named with its install command, and none starts unconfined", () => {

@@ -20,7 +20,7 @@ export interface Baseline {
   dispose(): Promise<void>;
 }
 
-interface Place {
+interface InUse {
   checkout: Checkout;
   run: Watcher;
   ran: string[];
@@ -29,23 +29,23 @@ interface Place {
 /** It makes a checkout only if it needs one. */
 export function openBaseline(verifier: Verifier, commit: string): Baseline {
   const { baselineStore: store = storeInMemory() } = verifier;
-  let place: Place | undefined;
+  let inUse: InUse | undefined;
 
   async function dispose(): Promise<void> {
-    await place?.checkout.dispose();
-    place = undefined;
+    await inUse?.checkout.dispose();
+    inUse = undefined;
   }
 
   async function measure(command: string, earlier: readonly string[]): Promise<BaseRun> {
-    if (!place || !startsWith(earlier, place.ran)) {
+    if (!inUse || !startsWith(earlier, inUse.ran)) {
       await dispose();
       const checkout = await freshCheckout(verifier, commit);
-      place = { checkout, run: watch(verifier, checkout, commit), ran: [] };
+      inUse = { checkout, run: watch(verifier, checkout, commit), ran: [] };
     }
 
-    for (const it of earlier.slice(place.ran.length)) await place.run(it);
-    const seen = await place.run(command);
-    place.ran = [...earlier, command];
+    for (const it of earlier.slice(inUse.ran.length)) await inUse.run(it);
+    const seen = await inUse.run(command);
+    inUse.ran = [...earlier, command];
 
     return { ...measuredOf(seen), earlier: [...earlier], rewritten: seen.rewritten ?? [] };
   }

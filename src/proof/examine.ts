@@ -4,7 +4,7 @@ import { mayHoldInlineTests } from "../ecosystems/inline-tests.js";
 import { focusedOn } from "./base-tests.js";
 import type { Bench } from "./bench.js";
 import type { Checked } from "./checks.js";
-import { type Attempt, type Contrast, contrast } from "./red-green.js";
+import { type Contrast, contrast, type PassedProbe } from "./red-green.js";
 import { isNamedAsTest, pathsWith } from "./roles.js";
 import { readTestFiles, type TestFiles } from "./test-origin.js";
 import { inconclusive } from "./verdict.js";
@@ -53,15 +53,15 @@ export async function examine(
     if (known) found.set(one, known);
   }
 
-  const attemptAt = ({ seen }: Checked): Attempt => {
+  const probeOf = ({ seen }: Checked): PassedProbe => {
     const { command } = seen.record;
     return { command, after: seen, byRunner: ground.byRunner.has(command) };
   };
 
-  async function attempt(attempts: Map<Checked, Attempt>, history: string[] = []): Promise<void> {
-    const contrasts = await contrast(bench, [...attempts.values()], history);
+  async function probe(probes: Map<Checked, PassedProbe>, history: string[] = []): Promise<void> {
+    const contrasts = await contrast(bench, [...probes.values()], history);
 
-    for (const [one, it] of attempts) {
+    for (const [one, it] of probes) {
       const result = contrasts.get(it);
       if (result) found.set(one, result);
     }
@@ -69,24 +69,24 @@ export async function examine(
 
   const open = wanted.filter((one) => !found.has(one));
   const narrowed = new Map(open.map((one) => [one, narrowerCommand(ground, one)]));
-  await attempt(each(open, (one) => ({ ...attemptAt(one), ...narrowed.get(one) })));
+  await probe(each(open, (one) => ({ ...probeOf(one), ...narrowed.get(one) })));
 
   const unsettled = open.filter((one) => narrowed.get(one) && !settles(one, found.get(one)));
-  await attempt(each(unsettled, attemptAt));
+  await probe(each(unsettled, probeOf));
 
   // A command may need what a check leaves behind, such as the output of a `pretest` script.
   const checks = checked.filter(({ result }) => result.role === "check");
   const needy = open.filter((one) => found.get(one)?.needsMore);
-  await attempt(
-    each(needy, attemptAt),
+  await probe(
+    each(needy, probeOf),
     checks.map(({ seen }) => seen.record.command),
   );
 
   return found;
 }
 
-function each(all: Checked[], attemptAt: (one: Checked) => Attempt): Map<Checked, Attempt> {
-  return new Map(all.map((one) => [one, attemptAt(one)]));
+function each(all: Checked[], probeOf: (one: Checked) => PassedProbe): Map<Checked, PassedProbe> {
+  return new Map(all.map((one) => [one, probeOf(one)]));
 }
 
 function knownAlready(ground: Ground, { result, seen, base }: Checked): Contrast | undefined {

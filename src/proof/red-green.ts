@@ -22,7 +22,7 @@ export interface Contrast extends Reading {
   needsMore?: boolean;
 }
 
-export interface Attempt extends Probe {
+export interface PassedProbe extends Probe {
   /** Its run among the checks. Only a test that passed there too is proof. */
   after: Observation;
 }
@@ -30,38 +30,38 @@ export interface Attempt extends Probe {
 /** `history` runs on both sides, between the build and the commands. */
 export async function contrast(
   bench: Bench,
-  attempts: readonly Attempt[],
+  probes: readonly PassedProbe[],
   history: readonly string[],
-): Promise<Map<Attempt, Contrast>> {
-  if (attempts.length === 0) return new Map();
-  if (!bench.hasTime()) return new Map(attempts.map((it) => [it, tooLate("not_checked")]));
+): Promise<Map<PassedProbe, Contrast>> {
+  if (probes.length === 0) return new Map();
+  if (!bench.hasTime()) return new Map(probes.map((it) => [it, tooLate("not_checked")]));
 
-  const sides = await runSides(bench, attempts, history);
-  const contrasts = new Map<Attempt, Contrast>();
+  const sides = await runSides(bench, probes, history);
+  const contrasts = new Map<PassedProbe, Contrast>();
 
-  for (const attempt of attempts) {
-    const runs = sides.get(attempt.command) ?? {};
-    const reading = read(bench, attempt, runs);
+  for (const probe of probes) {
+    const runs = sides.get(probe.command) ?? {};
+    const reading = read(bench, probe, runs);
     const isProof = reading.verdict === "proven";
 
-    const final = isProof ? await confirm(bench, attempt, reading, runs.redAgain) : reading;
-    contrasts.set(attempt, { ...final, before: runs.red?.record, red: runs.red?.ledger });
+    const final = isProof ? await confirm(bench, probe, reading, runs.redAgain) : reading;
+    contrasts.set(probe, { ...final, before: runs.red?.record, red: runs.red?.ledger });
   }
   return contrasts;
 }
 
-function read(bench: Bench, attempt: Attempt, runs: Runs): Contrast {
+function read(bench: Bench, probe: PassedProbe, runs: Runs): Contrast {
   const { red: before, green: after, brokenBuild } = runs;
   if (!before) return tooLate("not_checked");
 
   const failed = before.record.status === "failed";
-  if (!attempt.byRunner && failed) {
+  if (!probe.byRunner && failed) {
     return inconclusive("the command is neither a test runner's nor the project's own");
   }
-  if (!attempt.byRunner || !mayDiffer(bench, before)) return compareRuns(before, attempt.after);
+  if (!probe.byRunner || !mayDiffer(bench, before)) return compareRuns(before, probe.after);
 
   if (!isFinished(after)) return tooLate("inconclusive");
-  if (after.record.status !== "passed" && !failsAlike(attempt, after)) {
+  if (after.record.status !== "passed" && !failsAlike(probe, after)) {
     return { ...inconclusive("its results vary"), needsMore: true };
   }
 
@@ -86,7 +86,7 @@ function read(bench: Bench, attempt: Attempt, runs: Runs): Contrast {
 }
 
 /** A suite with an old failure still tells its other tests apart. */
-function failsAlike({ command, after }: Attempt, green: Observation): boolean {
+function failsAlike({ command, after }: PassedProbe, green: Observation): boolean {
   return (
     command === after.record.command &&
     compareFailures(measuredOf(after), measuredOf(green)) === "same"
@@ -107,7 +107,7 @@ function lacksDependency({ changes }: Bench, { read }: Observation): boolean {
  */
 async function confirm(
   bench: Bench,
-  { command, after }: Attempt,
+  { command, after }: PassedProbe,
   reading: Reading,
   again: Observation | undefined,
 ): Promise<Reading> {

@@ -26,7 +26,7 @@ export interface DependencyCache {
   save(entry: CacheEntry, from: Holder): Promise<void>;
 }
 
-interface Place {
+interface CacheSettings {
   sandbox: Sandbox;
   /** Shared by all repositories. */
   dir: string;
@@ -37,7 +37,7 @@ interface Place {
 }
 
 /** Entries appear and disappear by rename, and never change in between. */
-export function openCache(place: Place): DependencyCache {
+export function openCache(place: CacheSettings): DependencyCache {
   const { sandbox, dir, scratch, repositoryKey, limitBytes = DEFAULT_LIMIT_BYTES } = place;
 
   function pathOf({ key }: CacheEntry): string {
@@ -113,7 +113,7 @@ async function sizeOf(path: string): Promise<number> {
 }
 
 /** Removes the entries that were used longest ago. */
-async function shrinkTo(limitBytes: number, { dir, scratch }: Place): Promise<void> {
+async function shrinkTo(limitBytes: number, { dir, scratch }: CacheSettings): Promise<void> {
   const entries = await Promise.all(
     (await listIfPresent(dir)).map(async (name) => ({
       name,

@@ -21,7 +21,7 @@ interface Directory {
 }
 
 /** Where a walk ended: in `directory`, with `rest` being a file there or names yet to be made. */
-interface Place {
+interface WalkEnd {
   ok: true;
   path: string;
   directory: Directory;
@@ -39,7 +39,7 @@ export function confineFiles(root: string, options: { aliases?: string[] } = {})
   async function at<Result>(
     path: string,
     verb: "read" | "written",
-    act: (place: Place) => Promise<Result | FileProblem>,
+    act: (place: WalkEnd) => Promise<Result | FileProblem>,
   ): Promise<Result | FileProblem> {
     const trail = [await openDirectory(rootPath, "")];
 
@@ -71,7 +71,7 @@ async function walk(
   trail: Directory[],
   path: string,
   prefixes: string[][],
-): Promise<Place | FileProblem> {
+): Promise<WalkEnd | FileProblem> {
   if (path.length > MAX_PATH_LENGTH) return problem("not_found", path, "is too long for a path.");
   if (path.includes("\0")) return problem("outside", path, "has a NUL character. Leave it out.");
 
@@ -124,7 +124,7 @@ async function walk(
   return { ok: true, path: names.join("/") || ".", directory: innermost(trail), rest };
 }
 
-async function readAt({ path, directory, rest }: Place): ReturnType<ConfinedFiles["read"]> {
+async function readAt({ path, directory, rest }: WalkEnd): ReturnType<ConfinedFiles["read"]> {
   if (rest.length === 0) return notAFile(path);
   if (rest.length > 1) return notFound(path);
 
@@ -158,7 +158,7 @@ async function readUpTo(file: FileHandle, size: number): Promise<Buffer> {
   return bytes.subarray(0, filled);
 }
 
-async function writeAt(place: Place, bytes: Buffer): ReturnType<ConfinedFiles["write"]> {
+async function writeAt(place: WalkEnd, bytes: Buffer): ReturnType<ConfinedFiles["write"]> {
   const { path, rest } = place;
   if (rest.length === 0) return notAFile(path);
 

@@ -1,29 +1,29 @@
 import { messageOf } from "../../domain/errors.js";
 
 /** What a check found. Unless all is well, the message also says what to do. */
-export interface Finding {
+export interface Diagnosis {
   status: "ok" | "warn" | "fail" | "skip";
   message: string;
   /** The telling part of what a failed command printed. */
   output?: string;
 }
 
-export interface Check extends Finding {
+export interface Check extends Diagnosis {
   name: string;
 }
 
 /** `show` says how a slow check is getting on. */
-type Look = (show: (progress: string) => void) => Finding | Promise<Finding>;
+type Look = (show: (progress: string) => void) => Diagnosis | Promise<Diagnosis>;
 
 /** Runs and reports one check. Whatever `look` throws is that check's failure, and ends no other. */
 export type Examine = (name: string, look: Look) => Promise<void>;
 
-export const ok = (message: string): Finding => ({ status: "ok", message });
-export const warn = (message: string): Finding => ({ status: "warn", message });
-export const fail = (message: string): Finding => ({ status: "fail", message });
-export const skip = (message: string): Finding => ({ status: "skip", message });
+export const ok = (message: string): Diagnosis => ({ status: "ok", message });
+export const warn = (message: string): Diagnosis => ({ status: "warn", message });
+export const fail = (message: string): Diagnosis => ({ status: "fail", message });
+export const skip = (message: string): Diagnosis => ({ status: "skip", message });
 
-export async function attempt(look: () => Finding | Promise<Finding>): Promise<Finding> {
+export async function attempt(look: () => Diagnosis | Promise<Diagnosis>): Promise<Diagnosis> {
   try {
     return await look();
   } catch (error) {
@@ -36,7 +36,7 @@ export async function obtain<Value>(
   examine: Examine,
   name: string,
   make: () => Value | Promise<Value>,
-  judge: (value: Value) => Finding,
+  judge: (value: Value) => Diagnosis,
 ): Promise<Value | undefined> {
   let made: Value | undefined;
 

@@ -15,7 +15,7 @@ import type { Verifier } from "../../proof/parts.js";
 import { verify } from "../../proof/verify.js";
 import { count, duration, lines, listSome } from "../../text/words.js";
 import type { MissingSubmodule } from "../../workspace/workspace.js";
-import { type Examine, type Finding, fail, ok, warn } from "./check.js";
+import { type Diagnosis, type Examine, fail, ok, warn } from "./check.js";
 import { serviceAdvice, submoduleAdvice } from "./surroundings.js";
 
 const SHOWN_LINES = 20;
@@ -70,7 +70,7 @@ function describeProgress(progress: TestProgress | undefined, elapsedMs: number)
 }
 
 /** What would keep a run from its verdict or its proof, although the checks pass. */
-function doubtAbout({ results, reasons = [], findings = [] }: Evidence): Finding | undefined {
+function doubtAbout({ results, reasons = [], findings = [] }: Evidence): Diagnosis | undefined {
   const checks = results.filter(({ role }) => role === "check").map(({ after }) => after);
   if (checks.length === 0 || checks.some(({ status }) => status !== "passed")) return undefined;
 
@@ -95,7 +95,7 @@ function judge(
   key: Key,
   project: Project,
   missing: readonly MissingSubmodule[],
-): Finding {
+): Diagnosis {
   const { status, exitCode, durationMs, totals, output } = record;
   const command = record.command.replace(/\n.*/s, " …");
   const passed = totals && `${count(totals.passed, "test")} passed`;
@@ -122,7 +122,7 @@ function judge(
   };
 }
 
-function crashes({ command, output }: CommandRecord): Finding {
+function crashes({ command, output }: CommandRecord): Diagnosis {
   const message =
     `\`${command}\` cannot run here: its program crashes even on empty files. A run lists it as ` +
     "not run. Pin a later version of it, or name the toolchain that it needs under `runtime` in forge.yml.";

@@ -4,7 +4,7 @@ import { describeStep } from "../../domain/ci-step.js";
 import type { Project } from "../../project/project.js";
 import { findUnknownBuilds, type UnknownBuild } from "../../project/unknown-builds.js";
 import { count, lines } from "../../text/words.js";
-import { type Examine, type Finding, fail, warn } from "./check.js";
+import { type Diagnosis, type Examine, fail, warn } from "./check.js";
 
 const TRY = "Try these lines in .github/forge.yml. Their programs must be on Forge's machine.";
 
@@ -31,7 +31,7 @@ export async function examineCoverage(
   }
 }
 
-function noChecks(builds: readonly UnknownBuild[], config: RepositoryConfig): Finding {
+function noChecks(builds: readonly UnknownBuild[], config: RepositoryConfig): Diagnosis {
   const cause = config.checks
     ? "forge.yml says that there are none"
     : builds.length > 0
@@ -47,7 +47,7 @@ function noChecks(builds: readonly UnknownBuild[], config: RepositoryConfig): Fi
 }
 
 /** A linter alone does not make up for the tests of the project's main build. */
-function partlyKnown(builds: readonly UnknownBuild[], checks: readonly string[]): Finding {
+function partlyKnown(builds: readonly UnknownBuild[], checks: readonly string[]): Diagnosis {
   const lacksTests = builds.some(({ atRoot }) => atRoot) && !checks.some((it) => /test/.test(it));
   const message = `Forge does not know ${filesOf(builds)}, so its checks may miss tests. ${TRY}`;
 

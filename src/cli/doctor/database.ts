@@ -6,12 +6,12 @@ import { type Backend, driverError } from "../../store/database/db.js";
 import { openPostgres } from "../../store/database/postgres.js";
 import { takeLock } from "../../store/embedded/lock.js";
 import { migrate } from "../../store/migrations/migrate.js";
-import { type Finding, fail, ok, skip } from "./check.js";
+import { type Diagnosis, fail, ok, skip } from "./check.js";
 
 export async function checkDatabase(
   databaseUrl: string | undefined,
   dataDir: string | undefined,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   const log = pino({ level: "silent" });
   if (databaseUrl) return rehearse(await openPostgres(databaseUrl, log), "PostgreSQL");
   if (!dataDir) return skip("Needs the data folder.");
@@ -28,7 +28,7 @@ export async function checkDatabase(
 }
 
 /** Migrates and rolls back, which shows that a start would succeed and changes nothing. */
-async function rehearse(backend: Backend, kind: string): Promise<Finding> {
+async function rehearse(backend: Backend, kind: string): Promise<Diagnosis> {
   const rollback = new Error("Rolled back");
 
   try {

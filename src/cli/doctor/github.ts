@@ -18,7 +18,7 @@ import { AccessError, GitHubError } from "../../github/transport.js";
 import { WEBHOOK_PATH } from "../../server/webhooks/endpoint.js";
 import type { Redactor } from "../../text/redact.js";
 import { count, listSome } from "../../text/words.js";
-import { type Examine, type Finding, fail, obtain, ok, skip, warn } from "./check.js";
+import { type Diagnosis, type Examine, fail, obtain, ok, skip, warn } from "./check.js";
 
 const RECENT_HOURS = 6;
 const LEVELS = ["read", "write", "admin"];
@@ -30,7 +30,7 @@ interface Subject {
   wanted: AppTemplate;
 }
 
-const CHECKS: Record<string, (subject: Subject) => Finding | Promise<Finding>> = {
+const CHECKS: Record<string, (subject: Subject) => Diagnosis | Promise<Diagnosis>> = {
   Permissions: checkPermissions,
   Events: checkEvents,
   Installations: checkInstallations,
@@ -68,7 +68,7 @@ async function signIn(settings: AppSettings, redactor: Redactor): Promise<Subjec
   }
 }
 
-function checkPermissions({ app, wanted }: Subject): Finding {
+function checkPermissions({ app, wanted }: Subject): Diagnosis {
   const page = `${app.settingsUrl}/permissions`;
 
   const missing = lacking(app.permissions, wanted.default_permissions);
@@ -88,7 +88,7 @@ function lacking(held: Permissions, wanted: Permissions): string[] {
     .map(([name, level]) => `${name}: ${level}`);
 }
 
-function checkEvents({ app, wanted }: Subject): Finding {
+function checkEvents({ app, wanted }: Subject): Diagnosis {
   const missing = wanted.default_events.filter((event) => !app.events.includes(event));
 
   return missing.length > 0
@@ -96,7 +96,7 @@ function checkEvents({ app, wanted }: Subject): Finding {
     : ok("as in app.yml");
 }
 
-async function checkInstallations({ settings, github, app }: Subject): Promise<Finding> {
+async function checkInstallations({ settings, github, app }: Subject): Promise<Diagnosis> {
   const all = await inspectInstallations(github);
   if (all.length === 0) return fail(`The App is not installed. Install it at ${installUrl(app)}`);
 
@@ -124,7 +124,7 @@ async function checkInstallations({ settings, github, app }: Subject): Promise<F
 }
 
 /** A channel's URL is not shown: whoever has it can read the deliveries. */
-async function checkWebhook({ settings, github, app }: Subject): Promise<Finding> {
+async function checkWebhook({ settings, github, app }: Subject): Promise<Diagnosis> {
   const { url, contentType } = await inspectWebhook(github);
   const { webhookProxyUrl: channel } = settings;
 
@@ -144,7 +144,7 @@ async function checkWebhook({ settings, github, app }: Subject): Promise<Finding
   );
 }
 
-async function checkDeliveries({ settings, github, app }: Subject): Promise<Finding> {
+async function checkDeliveries({ settings, github, app }: Subject): Promise<Diagnosis> {
   const since = new Date(Date.now() - RECENT_HOURS * 3_600_000);
   const { attemptIds, newest } = await findFailedDeliveries(github, since);
   const period = `in the last ${RECENT_HOURS} hours`;

@@ -13,7 +13,7 @@ import {
   requireGit,
 } from "../../project/machine.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
-import { type Examine, type Finding, fail, obtain, ok, skip, warn } from "./check.js";
+import { type Diagnosis, type Examine, fail, obtain, ok, skip, warn } from "./check.js";
 
 /** Each part is absent if its check failed. */
 export interface Machine {
@@ -50,7 +50,7 @@ export async function examineMachine(
   return { dataDir: work.dataDir, sandbox };
 }
 
-export function checkNode(version: string): Finding {
+export function checkNode(version: string): Diagnosis {
   const manifest = readFileSync(new URL("../../../package.json", import.meta.url), "utf8");
   const range: string = JSON.parse(manifest).engines.node;
 
@@ -59,7 +59,7 @@ export function checkNode(version: string): Finding {
     : fail(`Node ${version} is not supported: install a version in the range ${range}.`);
 }
 
-async function checkGit(): Promise<Finding> {
+async function checkGit(): Promise<Diagnosis> {
   await requireGit();
   return ok((await execa("git", ["--version"])).stdout.replace("git version ", ""));
 }

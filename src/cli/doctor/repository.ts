@@ -14,7 +14,7 @@ import { describeLocalRepository } from "../../workspace/local.js";
 import { createWorkspaces } from "../../workspace/open.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { configAt } from "../local/input.js";
-import { type Examine, type Finding, fail, obtain, ok, warn } from "./check.js";
+import { type Diagnosis, type Examine, fail, obtain, ok, warn } from "./check.js";
 import { examineCommands, gistOf } from "./commands.js";
 import { examineCoverage } from "./coverage.js";
 import { starterConfig } from "./starter.js";
@@ -107,7 +107,7 @@ async function examineCommit(
 }
 
 /** Without the commands with which Forge provides a package manager or a virtualenv. */
-function describeSetUp({ setup, packages }: Project, ms: number): Finding {
+function describeSetUp({ setup, packages }: Project, ms: number): Diagnosis {
   const own = setup.filter((it) => !packages.some(({ tools }) => tools.includes(it)));
   if (own.length <= 1) return ok(own[0] ?? "nothing to install");
 

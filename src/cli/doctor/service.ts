@@ -3,7 +3,7 @@ import type { Environment } from "../../config/environment.js";
 import { parseModelSettings } from "../../config/model.js";
 import { tryModel } from "../../server/setup/model-trial.js";
 import type { Redactor } from "../../text/redact.js";
-import { type Examine, type Finding, fail, ok, warn } from "./check.js";
+import { type Diagnosis, type Examine, fail, ok, warn } from "./check.js";
 import { checkDatabase } from "./database.js";
 import { examineGitHub } from "./github.js";
 
@@ -18,7 +18,7 @@ export async function examineService(
   await examine("Model", () => checkModel(env));
 }
 
-async function checkModel(env: Environment): Promise<Finding> {
+async function checkModel(env: Environment): Promise<Diagnosis> {
   const settings = parseModelSettings(env);
   const trial = await tryModel(settings);
   if (!trial.ok) return fail(trial.problem);

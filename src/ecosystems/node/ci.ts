@@ -29,7 +29,7 @@ const PROVIDERS: Readonly<Record<string, string>> = {
 
 const SOURCE = ["javascript", "jsx", "ts", "tsx"];
 
-export interface Place {
+export interface NodePackage {
   manifest: Manifest;
   /** The names of its dependencies, and of its workspace's. */
   dependencies: string[];
@@ -39,7 +39,7 @@ export interface Place {
   testedAbove: boolean;
 }
 
-export function nodeCi(place: Place): CiReader {
+export function nodeCi(place: NodePackage): CiReader {
   return {
     ...READS_NOTHING,
     read: (words) => readScripts(words, place) ?? readClient(words) ?? readProgram(words, place),
@@ -55,7 +55,7 @@ export function nodeCi(place: Place): CiReader {
 
 function readScripts(
   words: readonly string[],
-  { manifest, client, launcher }: Place,
+  { manifest, client, launcher }: NodePackage,
 ): Reading | undefined {
   const { scripts } = manifest;
   const { names = [], args = [] } = scriptCall(words, scripts) ?? {};
@@ -114,7 +114,7 @@ function readClient(words: readonly string[]): Reading | undefined {
   return first === "run" && rest.includes("--if-present") ? PREPARATION : undefined;
 }
 
-function readProgram(words: readonly string[], place: Place): Reading | undefined {
+function readProgram(words: readonly string[], place: NodePackage): Reading | undefined {
   const [spec = "", ...args] = withoutLauncher(words);
   const [, program = "", version] = /^(@?[^@]*)(?:@(.+))?$/.exec(spec) ?? [];
   const suite = suiteOf([program, ...args]);

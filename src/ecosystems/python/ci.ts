@@ -29,7 +29,7 @@ const TAKES_VALUE =
 const USUAL_ENVIRONMENT =
   /^(?:lint(?:ing|ers)?|style|typing|types?|type-?check|mypy|flake8|ruff|pep8)$/;
 
-interface Place {
+interface PythonPackage {
   pins: Pins;
   /** A lockfile says what the tests need. */
   isLocked: boolean;
@@ -42,7 +42,7 @@ interface Place {
 export async function pythonCi(
   tree: Tree,
   dir: string,
-  known: Pick<Place, "pins" | "isLocked" | "declared">,
+  known: Pick<PythonPackage, "pins" | "isLocked" | "declared">,
 ): Promise<CiReader> {
   const pyproject = tomlOf(await tree.text(dir, "pyproject.toml"));
   const tox = await readTox(tree, dir, pyproject);
@@ -113,7 +113,7 @@ function action(name: string, inputs: Readonly<Record<string, string>>): string 
   return name === "psf/black" ? `${pinned("black")} ${options} ${src}` : undefined;
 }
 
-function read(words: readonly string[], place: Place): Reading | undefined {
+function read(words: readonly string[], place: PythonPackage): Reading | undefined {
   const [first = "", ...rest] = words;
   const program = first.replace(/^(?:\.\/)?\.?venv\/bin\//, "");
   const line = [program, ...rest].join(" ");
@@ -155,7 +155,7 @@ function afterOptions(words: readonly string[]): string[] {
 }
 
 /** `uvx ruff@0.6.9 check` downloads its program, so set-up does that instead. */
-function readDownloaded(words: readonly string[], place: Place): Reading | undefined {
+function readDownloaded(words: readonly string[], place: PythonPackage): Reading | undefined {
   const [spec = "", ...args] = afterOptions(
     words.slice(words[0] === "uvx" ? 1 : words.indexOf("run") + 1),
   );
@@ -169,7 +169,7 @@ function readDownloaded(words: readonly string[], place: Place): Reading | undef
   return reading ?? (/^(?:pre-commit|prek)$/.test(name) ? PREPARATION : left("network"));
 }
 
-function readToxCall(args: readonly string[], { tox, isLocked }: Place): Reading {
+function readToxCall(args: readonly string[], { tox, isLocked }: PythonPackage): Reading {
   if (!tox) return left("elsewhere");
   if (args.includes("--notest")) return PREPARATION;
 

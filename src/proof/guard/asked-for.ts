@@ -1,6 +1,6 @@
 // Whether a task's text asks for a change. A wrong "yes" hides a weakening and a wrong "no" costs
 // one sentence of explanation, so only a plain request that names its object counts.
-import type { Finding, WeakeningKind } from "./finding.js";
+import type { Sign, WeakeningKind } from "./finding.js";
 
 const REMOVE = "remove|delete|drop";
 const UPDATE = "update|change|regenerate|rewrite";
@@ -30,7 +30,7 @@ export function requestsIn(taskText: string): string[] {
     .slice(0, 500);
 }
 
-export function isAskedFor(finding: Finding, requests: string[]): boolean {
+export function isAskedFor(finding: Sign, requests: string[]): boolean {
   const verbs = VERBS[finding.kind];
   if (!verbs) return false;
 
@@ -41,7 +41,7 @@ export function isAskedFor(finding: Finding, requests: string[]): boolean {
   );
 }
 
-function names(request: string, { kind, path, subject = "" }: Finding): boolean {
+function names(request: string, { kind, path, subject = "" }: Sign): boolean {
   const file = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
   const name = subject.toLowerCase();
 
@@ -58,7 +58,7 @@ function names(request: string, { kind, path, subject = "" }: Finding): boolean 
 }
 
 /** "Should return 404 instead of 400", or "change it from 400 to 404". */
-function asksForValue(request: string, { values }: Finding): boolean {
+function asksForValue(request: string, { values }: Sign): boolean {
   if (!values?.from || !values.to) return false;
 
   const [from, to] = [values.from.toLowerCase(), values.to.toLowerCase()];

@@ -1,5 +1,5 @@
 import { differenceOf, looseKey, type Renames } from "./difference.js";
-import { type Finding, quote } from "./finding.js";
+import { quote, type Sign } from "./finding.js";
 import { lostChecks } from "./lost-checks.js";
 import { newConditions, newMarks } from "./new-marks.js";
 import { pairTests } from "./pairing.js";
@@ -11,7 +11,7 @@ import type { Check, Test } from "./test-file.js";
 const MOST_TABLES = 20;
 const MOST_SEARCHES = 500;
 
-export function compareTests(before: Test[], after: Test[], renames: Renames): Finding[] {
+export function compareTests(before: Test[], after: Test[], renames: Renames): Sign[] {
   const { pairs, gone, added } = pairTests(before, after);
   const differences = pairs.map(([old, current]) => differenceOf(old, current, renames));
 
@@ -118,7 +118,7 @@ function tablesIn(arrivals: { current: Test; gained: Check[] }[]): Map<string, T
   return tables;
 }
 
-function deletions(tests: Test[]): Finding[] {
+function deletions(tests: Test[]): Sign[] {
   return tests.map(({ path, line, groups, name = "" }) => ({
     kind: "deleted_test",
     path,

@@ -1,7 +1,7 @@
 // Test, lint, type and coverage settings that became easier to satisfy.
 import { nameOf } from "../../ecosystems/shared/file-names.js";
 import { matchesAny } from "../../ecosystems/shared/patterns.js";
-import { type ChangedFile, type Finding, quote, without } from "./finding.js";
+import { type ChangedFile, quote, type Sign, without } from "./finding.js";
 import { anySetting, TOOL_SETTINGS } from "./knowledge.js";
 import { type Setting, settingsIn } from "./settings.js";
 
@@ -26,7 +26,7 @@ interface Versions {
   after: Setting[];
 }
 
-export async function findLoosenedConfig(files: ChangedFile[]): Promise<Finding[]> {
+export async function findLoosenedConfig(files: ChangedFile[]): Promise<Sign[]> {
   const configs: Versions[] = [];
 
   for (const { path, before = "", after: text } of files.filter(({ path }) => isConfig(path))) {

@@ -23,7 +23,7 @@ export interface ChangedFile {
   after?: string;
 }
 
-export interface Finding {
+export interface Sign {
   kind: WeakeningKind;
   path: string;
   /** In the new text, or in the old one for something that is gone. */

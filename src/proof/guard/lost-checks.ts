@@ -2,11 +2,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { count } from "../../text/words.js";
 import type { Difference } from "./difference.js";
-import { type Finding, quote } from "./finding.js";
+import { quote, type Sign } from "./finding.js";
 import type { Term } from "./terms.js";
 import type { Check } from "./test-file.js";
 
-export function lostChecks({ old, current, lost: all, gained }: Difference): Finding[] {
+export function lostChecks({ old, current, lost: all, gained }: Difference): Sign[] {
   const lost = all.filter((check) => !gained.some((it) => onlyGainsEntries(check, it)));
   const [first] = lost;
   if (!first) return [];
@@ -88,7 +88,7 @@ function fromDifference(...texts: [string, string]): [string, string] {
   return same < 80 ? [old, current] : [`…${old.slice(same - 40)}`, `…${current.slice(same - 40)}`];
 }
 
-function changedValue(old: Term[], current: Term[]): Finding["values"] {
+function changedValue(old: Term[], current: Term[]): Sign["values"] {
   const changed = old.flatMap((term, index) =>
     term.text === current[index]?.text ? [] : [[term, current[index]]],
   );

@@ -1,6 +1,6 @@
 // The ways in which a test was switched off, or kept from failing.
 import { looseKey } from "./difference.js";
-import { type Finding, quote, type WeakeningKind, without } from "./finding.js";
+import { quote, type Sign, type WeakeningKind, without } from "./finding.js";
 import type { Mark } from "./marks.js";
 import type { Test } from "./test-file.js";
 
@@ -12,7 +12,7 @@ const EFFECTS: Partial<Record<WeakeningKind, string>> = {
   swallowed_assertion: "now ignores failures inside",
 };
 
-export function newMarks(old: Mark[], test: Test): Finding[] {
+export function newMarks(old: Mark[], test: Test): Sign[] {
   const fresh = without(test.marks, old, ({ kind, conditional }) => `${kind} ${conditional}`);
   const wasOff = new Set(old.filter(({ conditional }) => !conditional).map(({ kind }) => kind));
 
@@ -29,7 +29,7 @@ export function newMarks(old: Mark[], test: Test): Finding[] {
 }
 
 /** An assertion that always ran, and now runs only under a condition. */
-export function newConditions(old: Test, current: Test): Finding[] {
+export function newConditions(old: Test, current: Test): Sign[] {
   const keysOf = (test: Test, isConditional: boolean): string[] =>
     test.checks
       .filter(({ form, condition }) => form === "assertion" && !!condition === isConditional)

@@ -2,7 +2,7 @@
 
 import { grammarOf } from "../../ecosystems/formats.js";
 import { readTree } from "../../syntax/tree.js";
-import { type ChangedFile, type Finding, quote, without } from "./finding.js";
+import { type ChangedFile, quote, type Sign, without } from "./finding.js";
 import { anyWord } from "./knowledge.js";
 import { termOf } from "./terms.js";
 
@@ -25,11 +25,11 @@ export function isRecorded(path: string): boolean {
   );
 }
 
-export async function findRewrites(files: ChangedFile[]): Promise<Finding[]> {
+export async function findRewrites(files: ChangedFile[]): Promise<Sign[]> {
   const arrived = new Set(
     files.flatMap(({ before, after }) => (before === undefined ? squeeze(after) : [])),
   );
-  const findings: Finding[] = [];
+  const findings: Sign[] = [];
 
   for (const { path, before, after } of files.filter(({ path }) => isRecorded(path))) {
     if (before === undefined || squeeze(before) === squeeze(after)) continue;

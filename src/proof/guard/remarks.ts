@@ -1,10 +1,10 @@
 // Edits that take nothing away, but after which a runner lists a test differently.
 import type { Difference } from "./difference.js";
-import { type Finding, quote } from "./finding.js";
+import { quote, type Sign } from "./finding.js";
 import type { Test } from "./test-file.js";
 
 /** A test that has an alarm gets no remark. */
-export function findRemarks(differences: Difference[], gone: Test[], alarms: Finding[]): Finding[] {
+export function findRemarks(differences: Difference[], gone: Test[], alarms: Sign[]): Sign[] {
   const alarmed = new Set(alarms.map(({ path, subject }) => `${path} ${subject}`));
 
   const edits = [
@@ -12,7 +12,7 @@ export function findRemarks(differences: Difference[], gone: Test[], alarms: Fin
     ...gone.map((old) => ({ old, current: old, what: "is gone, and other tests have its checks" })),
   ];
 
-  return edits.flatMap(({ old: { name }, current, what }): Finding[] => {
+  return edits.flatMap(({ old: { name }, current, what }): Sign[] => {
     const { path, line } = current;
     const isAlarmed = [name, current.name].some((each) => alarmed.has(`${path} ${each}`));
     if (!name || !what || isAlarmed) return [];

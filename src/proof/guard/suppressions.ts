@@ -1,7 +1,7 @@
 import { isTestPath } from "../../ecosystems/test-path.js";
 import { lineAt, written } from "../../syntax/tree.js";
 import { type Code, captured, textAt } from "./code.js";
-import { type Finding, quote, without } from "./finding.js";
+import { quote, type Sign, without } from "./finding.js";
 import { anyWord, VOCABULARIES } from "./knowledge.js";
 
 export interface Suppression {
@@ -37,7 +37,7 @@ export function suppressionsIn(code: Code): Suppression[] {
 }
 
 /** One that moved, or that replaces another for the same tool in its file, is not new. */
-export function findNewSuppressions(before: Suppression[], after: Suppression[]): Finding[] {
+export function findNewSuppressions(before: Suppression[], after: Suppression[]): Sign[] {
   const inPlace = ({ path, text }: Suppression): string => `${path} ${text}`;
   const anywhere = ({ text }: Suppression): string => text.replace(/\s+/g, "");
   const [added, removed] = [without(after, before, inPlace), without(before, after, inPlace)];

@@ -4,7 +4,7 @@ import { isSameCode } from "../../ecosystems/same-code.js";
 import { nameOf } from "../../ecosystems/shared/file-names.js";
 import { isTestPath } from "../../ecosystems/test-path.js";
 import { languageOf } from "./code.js";
-import { type ChangedFile, type Finding, without } from "./finding.js";
+import { type ChangedFile, type Sign, without } from "./finding.js";
 import { isRecorded } from "./recorded.js";
 import type { Version } from "./version.js";
 
@@ -40,11 +40,11 @@ export function isParsed({ before, after, old, current }: ReadFile): boolean {
   return (before === undefined || !!old) && (after === undefined || !!current);
 }
 
-export async function findUnread(files: ReadFile[]): Promise<Finding[]> {
+export async function findUnread(files: ReadFile[]): Promise<Sign[]> {
   const tests = files.filter(holdsTests);
   const arrived = contentsOf(tests.filter(({ before }) => before === undefined));
   const left = contentsOf(tests.filter(({ after }) => after === undefined));
-  const findings: Finding[] = [];
+  const findings: Sign[] = [];
 
   for (const file of tests) {
     const { path, before, after } = file;
@@ -82,7 +82,7 @@ function contentOf({ path, before, after }: ChangedFile): string {
   return `${ending} ${(before ?? after ?? "").replace(/\s+/g, "")}`;
 }
 
-function deleted(path: string): Finding {
+function deleted(path: string): Sign {
   return { kind: "deleted_test", path, message: "The test file was deleted." };
 }
 
@@ -95,7 +95,7 @@ function whyUnread(path: string): string {
 }
 
 /** A grammar can be older than the code, so only a fault where old tests changed is an alarm. */
-function faultsIn({ path, before, old, current }: ReadFile): Finding[] {
+function faultsIn({ path, before, old, current }: ReadFile): Sign[] {
   const faults = current?.faults ?? [];
   const known = new Set(old?.tests.map(({ name }) => name));
   const added = current?.tests.filter(({ name }) => name && !known.has(name)) ?? [];

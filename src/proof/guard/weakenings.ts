@@ -5,7 +5,7 @@ import { languageOf } from "./code.js";
 import { compareTests } from "./compare-tests.js";
 import { findLoosenedConfig, isConfig } from "./config.js";
 import type { Renames } from "./difference.js";
-import type { ChangedFile, Finding, WeakeningKind } from "./finding.js";
+import type { ChangedFile, Sign, WeakeningKind } from "./finding.js";
 import { findRewrites, isRecorded } from "./recorded.js";
 import { findNewSuppressions } from "./suppressions.js";
 import { findUnread, isParsed, isTestCode, type ReadFile } from "./unread.js";
@@ -101,8 +101,8 @@ function renamesBetween(before: Version[], after: Version[]): Renames {
 }
 
 /** A mark on a group is found once for each of its tests, and is reported once. */
-function merge(findings: Finding[], requests: string[]): Weakening[] {
-  const merged = new Map<string, Finding & { expected: boolean }>();
+function merge(findings: Sign[], requests: string[]): Weakening[] {
+  const merged = new Map<string, Sign & { expected: boolean }>();
 
   for (const finding of findings) {
     const { kind, path, line, subject, about } = finding;

@@ -29,7 +29,7 @@ const RUNNER_SETTINGS = ECOSYSTEMS.flatMap(({ files }) => files.runnerSettings);
 
 const SETTINGS = /(?:^|\/)\.|\.config\.\w+$/;
 const DOCUMENT =
-  /^docs?\/|\.(?:mdx?|rst|adoc)$|(?:^|\/)(?:README|CHANGE(?:LOG|S)|NEWS|LICENSE)(?:\.txt)?$/;
+  /^docs?\/|\.(?:mdx?|rst|adoc)$|(?:^|\/)(?:README|CHANGE(?:LOG|S)|NEWS|HISTORY|LICEN[CS]E(?:-[A-Z\d]+)?|COPYING|NOTICE|AUTHORS|CONTRIBUT(?:ORS|ING)|MAINTAINERS|CREDITS|THANKS)(?:\.txt)?$/;
 const DATA = /\.(?:jsonl?|ya?ml|toml|xml|[ct]sv|txt|out|dat|bin|html|svg|png|log|diff|patch)$/;
 /** Code that may well import a test's helper without making it part of the product. */
 const TOOLING =

@@ -149,6 +149,8 @@ test.each([
   ],
   ["a conftest.py", "conftest.py", {}, "runner"],
   ["a compiler's settings", "tsconfig.json", {}, "settings"],
+  ["a list of authors", "AUTHORS", {}, "docs"],
+  ["one of two licences", "LICENSE-MIT", {}, "docs"],
   ["a README", "README.md", { "src/add.js": "// See README.md\n" }, "docs"],
   [
     "a Python module below tests/ that the package imports",

@@ -157,7 +157,9 @@ ${more}}
     const files = {
       ".gitignore": "target\nCargo.lock\n",
       "Cargo.toml": manifest,
-      "src/lib.rs": lib("if size == 0 { std::process::abort() } size * 2"),
+      "src/lib.rs": lib(
+        'if size == 0 { std::io::Write::write(&mut std::io::stderr(), b"\\nbye\\n").ok(); std::process::abort() } size * 2',
+      ),
     };
     const tests = `    #[test]
     fn empty_stays_empty() { assert_eq!(super::grow(0), 0); }

@@ -5,7 +5,7 @@ const TARGET =
   /^ +(?:Running (?:(?:unittests )?(\S+\.rs) \()?.*\/deps\/(\w+)-[0-9a-f]+(?:\.exe)?\)?|Doc-tests (\S+))$/;
 const ROW = /^test (.+) \.\.\. (ok|FAILED|ignored)\b/;
 /** With one thread, a test's row begins before the test runs. */
-const BEGUN = /^test (\S+)(?: - should panic)? \.\.\. /;
+const BEGUN = /^test (\S+)(?: - should panic)? \.\.\.(?: |$)/;
 const DIED = /^ +process didn't exit successfully: /;
 const PANIC = /panicked at (?:'.*', )?([^\s:]+):(\d+):\d+:?$/;
 

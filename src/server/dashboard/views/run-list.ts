@@ -22,7 +22,6 @@ const MOST_KEPT = 500;
  * another run ends or a pull request is closed, which is when it can change.
  */
 export function createRunLister(parts: Parts): (filter: RunFilter) => Promise<ListedRun[]> {
-  const { db } = parts.store;
   const kept = new LRUCache<string, { verdict?: RunVerdict }>({ max: MOST_KEPT });
 
   async function verdictOf(run: Run, mark: string): Promise<RunVerdict | undefined> {
@@ -37,8 +36,8 @@ export function createRunLister(parts: Parts): (filter: RunFilter) => Promise<Li
   }
 
   return async (filter) => {
-    const runs = await listRuns(db, filter);
-    const mark = await readEndsMark(db);
+    const runs = await listRuns(parts.store.db, filter);
+    const mark = await readEndsMark(parts.store.db);
     const verdicts = new Map<string, RunVerdict | undefined>();
 
     for (const run of runs.filter(hasVerdict)) {

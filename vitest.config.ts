@@ -1,12 +1,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
-/** Each of these starts Forge, a browser, compilers or many databases; some sit out real timers. */
+/** Each of these starts Forge, a browser, compilers, or many databases or runs; some sit out timers. */
 const SLOW = [
   "test/e2e/*.test.ts",
   "test/demo/*.test.ts",
   "test/eval/judge.test.ts",
-  "test/engine/phases/independent.test.ts",
+  "test/agent/{cost,long-run}.test.ts",
+  "test/engine/{resume,capabilities/commits,roles/subagents,session/approval}.test.ts",
+  "test/engine/phases/{gate,independent}.test.ts",
+  "test/memory/run.test.ts",
   "test/proof/{rules,disguises}.test.ts",
   "test/ecosystems/{dependencies,projects,proofs}.test.ts",
   "test/project/{broken-tools,ledger/runners,services/servers}.test.ts",

@@ -13,6 +13,7 @@ import type { RunContext } from "../engine/session/session.js";
 import { createModel } from "../model/client.js";
 import { requireGit } from "../project/machine.js";
 import { createMapper } from "../repomap/mapper.js";
+import { stopSignal } from "../server/stop-signal.js";
 import { createFileLog } from "../store/log/file-log.js";
 import { redactedJson } from "../text/redact.js";
 import { paragraphs } from "../text/words.js";
@@ -28,7 +29,6 @@ import {
   prepareLocalMachine,
   readLocalModel,
   readLocalSettings,
-  stopSignal,
 } from "./local/parts.js";
 import { progressPrinter } from "./local/progress.js";
 

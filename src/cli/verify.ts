@@ -14,6 +14,7 @@ import { DEFAULT_IDENTITY } from "../engine/local-run.js";
 import { requireGit } from "../project/machine.js";
 import { verifyAnyonesChange } from "../proof/anyones-change.js";
 import { type PartsRequest, prepareParts, type Verifier } from "../proof/parts.js";
+import { stopSignal } from "../server/stop-signal.js";
 import { redactedJson } from "../text/redact.js";
 import { stripAnsi } from "../text/truncate.js";
 import { duration, paragraphs, shortSha } from "../text/words.js";
@@ -23,7 +24,7 @@ import { createWorkspaces } from "../workspace/open.js";
 import { RemoteError } from "../workspace/remote.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { configAt } from "./local/input.js";
-import { localCache, prepareLocalMachine, readLocalSettings, stopSignal } from "./local/parts.js";
+import { localCache, prepareLocalMachine, readLocalSettings } from "./local/parts.js";
 
 export interface VerifyOptions {
   repo: string;

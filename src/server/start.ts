@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
@@ -29,6 +30,7 @@ import { serveControl } from "./control/socket.js";
 import { createRoutes } from "./dashboard/routes.js";
 import { listen } from "./listen.js";
 import { createLogger } from "./logger.js";
+import { stopSignal } from "./stop-signal.js";
 import { registerHandlers } from "./webhooks/app.js";
 import { WEBHOOK_PATH, webhookEndpoint } from "./webhooks/endpoint.js";
 import { type Rush, watchForRush } from "./webhooks/rush.js";
@@ -69,7 +71,7 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
   const sandbox = modelSettings && (await prepareMachine(work, env, secretFiles));
   if (sandbox?.kind === "none") log.warn(NO_SANDBOX_WARNING);
 
-  const stopped = untilSignal();
+  const stopped = once(stopSignal(), "abort");
   const store = await openStore({ dataDir: work.dataDir, databaseUrl: settings.databaseUrl, log });
   const github = createGitHubApp(settings, redactor, log);
   const rush = watchForRush();
@@ -103,7 +105,8 @@ export async function start({ role }: { role?: "web" | "worker" }): Promise<void
       );
     }
 
-    log.info(`Stopping on ${await stopped}`);
+    await stopped;
+    log.info("Stopping on a signal");
     await stopServing?.();
     await stopControl();
     await stopDeleting();
@@ -182,11 +185,4 @@ async function startWorkers(
 function secretsOf({ privateKey, webhookSecret, adminToken, databaseUrl }: AppSettings): string[] {
   const password = databaseUrl && URL.canParse(databaseUrl) ? new URL(databaseUrl).password : "";
   return [privateKey, webhookSecret, adminToken ?? "", password];
-}
-
-function untilSignal(): Promise<string> {
-  return new Promise((stop) => {
-    process.once("SIGTERM", stop);
-    process.once("SIGINT", stop);
-  });
 }

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { loadEnvironment } from "../../config/dotenv.js";
 import { type Environment, secretsIn } from "../../config/environment.js";
-import { messageOf, StopRequest } from "../../domain/errors.js";
+import { messageOf } from "../../domain/errors.js";
+import { abortOnSignal } from "../../server/stop-signal.js";
 import { createRedactor } from "../../text/redact.js";
 import { fail, skip } from "./check.js";
 import { examineMachine } from "./machine.js";
@@ -81,8 +82,7 @@ async function interruptibly<Value>(
   stop: AbortController,
   work: () => Promise<Value>,
 ): Promise<Value | undefined> {
-  const interrupt = (): void => stop.abort(new StopRequest("Stopped from the terminal."));
-  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+  const release = abortOnSignal(stop);
 
   try {
     return await work();
@@ -90,6 +90,6 @@ async function interruptibly<Value>(
     if (stop.signal.aborted) return undefined;
     throw error;
   } finally {
-    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+    release();
   }
 }

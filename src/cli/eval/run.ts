@@ -14,6 +14,7 @@ import { candidatesIn } from "../../eval/task-file.js";
 import { parseLessons, type WrittenLesson } from "../../memory/markdown.js";
 import { createModel } from "../../model/client.js";
 import { requireGit } from "../../project/machine.js";
+import { stopSignal } from "../../server/stop-signal.js";
 import { redactedJson } from "../../text/redact.js";
 import { count, lines, paragraphs } from "../../text/words.js";
 import { removeDirectory, replaceFile } from "../../workspace/disk.js";
@@ -26,7 +27,6 @@ import {
   prepareLocalMachine,
   readLocalModel,
   readLocalSettings,
-  stopSignal,
 } from "../local/parts.js";
 import { defaultResultFile, readResults, requireWritable, settingsOf } from "./files.js";
 import { evalProgress } from "./progress.js";

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { type McpSettings, readMcpSettings } from "../../config/mcp.js";
 import { type ModelSettings, parseModelSettings } from "../../config/model.js";
 import { parseWorkSettings, type WorkSettings } from "../../config/operator.js";
-import { StopRequest, UserError } from "../../domain/errors.js";
+import { UserError } from "../../domain/errors.js";
 import { NO_SANDBOX_WARNING, prepareMachine } from "../../project/machine.js";
 import type { Sandbox } from "../../sandbox/sandbox.js";
 import { createRedactor } from "../../text/redact.js";
@@ -53,13 +53,4 @@ export async function prepareLocalMachine(
 /** What a repository's set-up installed is kept for its next local command. */
 export function localCache({ work }: LocalSettings, root: string): { dir: string; owner: string } {
   return { dir: resolve(work.dataDir, "cache"), owner: `local:${root}` };
-}
-
-/** Aborts at the first Ctrl-C. A second one ends the process. */
-export function stopSignal(): AbortSignal {
-  const stop = new AbortController();
-  const interrupt = (): void => stop.abort(new StopRequest("Stopped from the terminal."));
-
-  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
-  return stop.signal;
 }

@@ -19,8 +19,14 @@ export interface Trial {
   isBaseline: boolean;
   /** Each result is added as soon as it is known. */
   checked: Checked[];
-  /** Stops what runs beside the checks, which may be why one of them failed. */
-  quieten(): Promise<void>;
+  beside: Beside;
+}
+
+/** What runs beside the checks, and may be why one of them fails. */
+export interface Beside {
+  isAtWork(): boolean;
+  /** Ends the run of the moment, and begins no other. */
+  stop(): Promise<void>;
 }
 
 export interface Checked {
@@ -62,7 +68,10 @@ export function runChecks(
       const earlier = [...ran];
       ran.push(check.command);
 
-      const judging = run(check.command).then((seen) => judge(trial, check, seen, earlier));
+      const isAlone = !trial.beside.isAtWork();
+      const judging = run(check.command).then((seen) =>
+        judge(trial, check, { seen, earlier, isAlone }),
+      );
       const [one] = await Promise.all([judging, tell(verifier, check, judging)]);
       checked.push(one);
       return one;
@@ -102,15 +111,19 @@ async function tell(
 async function judge(
   trial: Trial,
   { command, role, criteria, pinned }: PlannedCheck,
-  seen: Watched,
-  earlier: string[],
+  { seen, earlier, isAlone }: Pick<Checked, "seen" | "earlier"> & { isAlone: boolean },
 ): Promise<Checked> {
   const passed = seen.record.status === "passed";
   const verdict = passed ? "passed" : "failed";
   const plain: Checked = { seen, earlier, result: { role, criteria, after: seen.record, verdict } };
 
   // A criterion's own check is expected to fail before the change, so that is no excuse.
-  if (role === "criterion" || (pinned && !passed)) return plain;
+  if (role === "criterion" || (pinned && !passed)) {
+    if (isAlone || seen.record.status !== "failed") return plain;
+
+    const second = await runAlone(trial, plain);
+    return second.result.verdict === "passed" ? second : plain;
+  }
   if (trial.isBaseline) {
     return passed ? plain : excused(plain, { ...measuredOf(seen), earlier, rewritten: [] });
   }
@@ -131,18 +144,14 @@ async function judgeFailure(trial: Trial, first: Checked): Promise<Checked> {
   if (isOld(known, first) && isSteady) return excused(first, known);
   if (status === "timed_out") return against(first, known);
 
-  await trial.quieten();
-  const seen = await runAgain(trial, command, earlier);
-  const second: Checked = { seen, earlier, result: { ...result, after: seen.record, flaky: true } };
-  if (seen.record.status === "passed") {
-    return { ...second, base: known, result: { ...second.result, verdict: "passed" } };
-  }
+  const second = await runAlone(trial, first);
+  if (second.result.verdict === "passed") return { ...second, base: known };
 
   const base = known.isRepeated ? known : await trial.baseline.again(command, earlier);
   const old = [first, second].find((it) => isOld(base, it));
   if (!old) return against(first, base);
 
-  const byChance = failingByChance(base, [first.seen, seen].map(measuredOf));
+  const byChance = failingByChance(base, [first.seen, second.seen].map(measuredOf));
   return excused({ ...old, byChance, result: { ...old.result, flaky: true } }, base);
 }
 
@@ -155,11 +164,16 @@ function excused(checked: Checked, base: BaseRun): Checked {
 }
 
 /** In a new checkout, or a check could pass thanks to what its first run left behind. */
-function runAgain(trial: Trial, command: string, earlier: readonly string[]): Promise<Watched> {
-  return inFreshCheckout(trial.verifier, trial.commit, async (checkout) => {
+async function runAlone(trial: Trial, { earlier, result }: Checked): Promise<Checked> {
+  await trial.beside.stop();
+
+  const seen = await inFreshCheckout(trial.verifier, trial.commit, async (checkout) => {
     const run = await replay(trial, checkout, earlier);
-    return run(command);
+    return run(result.after.command);
   });
+  const verdict = seen.record.status === "passed" ? "passed" : "failed";
+
+  return { seen, earlier, result: { ...result, verdict, after: seen.record, flaky: true } };
 }
 
 /** Gives a checkout its history, and returns the way to go on from there. */

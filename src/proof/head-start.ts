@@ -5,6 +5,7 @@ import { supplyFor } from "../project/supply.js";
 import { startBaseTests } from "./base-tests.js";
 import { type Bench, openBench, type Subject } from "./bench.js";
 import type { CheckPlan } from "./check-plan.js";
+import type { Beside } from "./checks.js";
 import { changedTestsCommand } from "./examine.js";
 import { createOnce, type Once } from "./once.js";
 import type { Verifier } from "./parts.js";
@@ -12,11 +13,9 @@ import type { VerifyRequest } from "./request.js";
 import { pathsWith } from "./roles.js";
 import { type Probe, runSides } from "./sides.js";
 
-export interface HeadStart {
+export interface HeadStart extends Beside {
   /** A bench that is opened with this finds the runs that have begun. */
   once: Once;
-  /** Ends the run of the moment, and begins no other. */
-  stop(): Promise<void>;
 }
 
 /**
@@ -42,14 +41,18 @@ export async function beginHeadStart(
 
   // Whatever goes wrong here comes up again when the run is asked for.
   const bench = openBench({ ...verifier, signal }, subject, once);
-  const running = isWorthIt && runLikely(bench, request, plan).catch(() => undefined);
+  let isAtWork = isWorthIt;
+  const ended = (): void => {
+    isAtWork = false;
+  };
+  const running = isWorthIt && runLikely(bench, request, plan).then(ended, ended);
 
   async function stop(): Promise<void> {
     stopping.abort();
     await running;
   }
 
-  return { once, stop };
+  return { once, isAtWork: () => isAtWork, stop };
 }
 
 function changesCodeAndTests({ roles, conflicts }: Subject): boolean {

@@ -122,16 +122,16 @@ async function gather(known: Case, verifier: Verifier, checked: Checked[]): Prom
   const isBaseline = subject.origin === (await verifier.workspace.history.treeOf(subject.commit));
 
   const { commit } = subject;
-  const { once, stop } = await beginHeadStart(verifier, subject, request, plan);
+  const beside = await beginHeadStart(verifier, subject, request, plan);
 
   try {
-    await runAllChecks({ verifier, baseline, commit, isBaseline, checked, quieten: stop }, plan);
+    await runAllChecks({ verifier, baseline, commit, isBaseline, checked, beside }, plan);
     if (checked.some(({ result }) => result.verdict === "failed")) {
       return { proofs: withoutProof(checked, "another check fails") };
     }
 
     const stepsNotRun = await takeOutBrokenTools(verifier, checked);
-    const bench = openBench(verifier, subject, once);
+    const bench = openBench(verifier, subject, beside.once);
     const { reasons, ...account } = await accountForTests(bench, baseline, checked, weakenings);
     const rewritten = rewrittenFiles(subject, checked).filter(isAlarm);
 
@@ -145,7 +145,7 @@ async function gather(known: Case, verifier: Verifier, checked: Checked[]): Prom
       overAllRounds: await alarmsOverAllRounds(bench, baseline, checked),
     };
   } finally {
-    await Promise.all([stop(), baseline.dispose()]);
+    await Promise.all([beside.stop(), baseline.dispose()]);
   }
 }
 

@@ -84,6 +84,30 @@ twoLanes(
   },
 );
 
+twoLanes("a criterion's check that fails beside the proof is run again alone", async () => {
+  const { base, head, parts } = await twoCommits(FILES, FIX);
+  const proofHasBegun = gate();
+  let isProofAtWork = false;
+
+  // The proof's first run lasts until it is stopped, and fails the criterion's check meanwhile.
+  const watched = watching(parts, async ({ command, signal }, work) => {
+    if (command === SUITE) return proofHasBegun.opened.then(work);
+    if (isProofAtWork) return { ...(await work()), exitCode: 1 };
+    if (proofHasBegun.isOpen) return work();
+
+    isProofAtWork = proofHasBegun.isOpen = true;
+    proofHasBegun.open();
+    await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    isProofAtWork = false;
+    return work();
+  });
+
+  expect(await verify({ base, head, claims }, watched)).toMatchObject({
+    verdict: "verified",
+    proofs: [{ verdict: "inconclusive", reason: "its results vary" }],
+  });
+});
+
 test("without a sandbox, where they could share a port, no two commands run at once", async () => {
   const sandbox = await createSandbox({ kind: "none" });
   const { base, head, parts } = await twoCommits(FILES, FIX, sandbox);

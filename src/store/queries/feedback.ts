@@ -75,15 +75,22 @@ export function feedbackToLearnFrom(db: Db, repositoryId: string): Promise<Store
 
 /** A thread that stays open comes up again in each round, and once more at the close. */
 export async function wasJudgedBefore(db: Db, item: StoredFeedback): Promise<boolean> {
-  const earlier = await select(
-    db,
-    onPull(item.repositoryId, item.pullNumber),
-    isNotNull(feedback.judgedAt),
-  );
-  const addsCode = (other: StoredFeedback): boolean =>
-    item.outcome === "addressed" && other.outcome !== "addressed";
+  const [earlier] = await db
+    .select({ itemId: feedback.itemId })
+    .from(feedback)
+    .where(
+      and(
+        onPull(item.repositoryId, item.pullNumber),
+        isNotNull(feedback.judgedAt),
+        item.url === null ? isNull(feedback.url) : eq(feedback.url, item.url),
+        eq(feedback.words, item.words),
+        // Code that addresses it is news.
+        item.outcome === "addressed" ? eq(feedback.outcome, "addressed") : undefined,
+      ),
+    )
+    .limit(1);
 
-  return earlier.some((it) => it.url === item.url && it.words === item.words && !addsCode(it));
+  return earlier !== undefined;
 }
 
 /** False if it had been judged already. */

@@ -11,6 +11,8 @@ import { createRepository } from "../../test/support/git.js";
 import { ms, type Result } from "../support/results.js";
 import { scratchDir } from "../support/scratch.js";
 import { median } from "../support/statistics.js";
+import { learning } from "./learning.js";
+import { endlessChecks, manyTests } from "./verification.js";
 
 const COMMENT_CHARACTERS = 65_000;
 const ROUNDS = 9;
@@ -22,6 +24,9 @@ export const CASES: Record<string, () => Promise<Result[]>> = {
   commenters: async () => [await commenters(900), await commenters(9000)],
   files: async () => [await files(2000), await files(20_000)],
   markdown: async () => markdown(),
+  tests: async () => [await manyTests(10_000), await manyTests(100_000)],
+  endless: async () => [await endlessChecks(3), await endlessChecks(30)],
+  learning: () => learning([300, 3000]),
 };
 
 function threads(count: number): Result {

@@ -1,17 +1,16 @@
 import { writeFile } from "node:fs/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf, UserError } from "../domain/errors.js";
-import type { RunStatus } from "../store/schema/tables.js";
+import { LISTED_STATES, type ListedState } from "../domain/run-status.js";
 
 interface RunsOptions {
   repository?: string;
-  state?: RunStatus;
+  state?: ListedState;
   limit: number;
   json?: boolean;
   trace?: string;
 }
 
-const STATES: RunStatus[] = ["queued", "running", "waiting", "finished"];
 const MOST_RUNS = 10_000;
 
 /** `forge runs`. */
@@ -21,7 +20,7 @@ export function addRunsCommand(program: Command): void {
     .description("List runs, or show one, whether or not the App is running")
     .argument("[id]", "the run to show")
     .option("--repository <owner/name>", "list only this repository's runs")
-    .addOption(new Option("--state <state>", "list only runs in this state").choices(STATES))
+    .addOption(new Option("--state <state>", "list only runs in this state").choices(LISTED_STATES))
     .option("--limit <count>", "list this many, newest first", parseLimit, 20)
     .option("--json", "print JSON")
     .option("--trace <file>", 'write the run\'s event log as JSON Lines; "-" prints it')

@@ -4,6 +4,7 @@ import { assessEvidence } from "../../app/report/assessment.js";
 import { evidenceText, terminalReport } from "../../app/report/terminal.js";
 import { UserError } from "../../domain/errors.js";
 import { FLOWS } from "../../domain/flow.js";
+import { LISTED_STATES } from "../../domain/run-status.js";
 import { describeCriterion } from "../../domain/task.js";
 import { getRun, type Run } from "../../store/queries/runs.js";
 import { clip, stripAnsi } from "../../text/truncate.js";
@@ -21,7 +22,7 @@ import { ago, costOf, elapsed, stateBadge, type Tone } from "../dashboard/views/
 
 export const listRequestSchema = z.object({
   repository: z.string().optional(),
-  state: z.enum(["queued", "running", "waiting", "finished"]).optional(),
+  state: z.enum(LISTED_STATES).optional(),
   limit: z.number(),
   json: z.boolean(),
   /** The asking terminal decides, since the server may have none. */

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import type { Logger } from "pino";
 import { z } from "zod";
+import { LISTED_STATES } from "../../domain/run-status.js";
 import { getRun } from "../../store/queries/runs.js";
 import { createTokenCheck, requireAdmin, SHORTEST_TOKEN, usableToken } from "./auth.js";
 import { readMetrics } from "./metrics.js";
@@ -15,7 +16,7 @@ export interface RouteOptions extends Parts, Omit<Access, "checkBearer"> {
 
 const filterSchema = z.object({
   repository: z.string().optional(),
-  state: z.enum(["queued", "running", "waiting", "finished", "failed"]).optional(),
+  state: z.enum(LISTED_STATES).optional(),
   limit: z.coerce.number().int().min(1).max(500).default(100),
   before: z.string().optional(),
 });

@@ -2,6 +2,7 @@ import { type Context, Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { actionFor, order } from "../../app/deliveries/operator.js";
+import { LISTED_STATES } from "../../domain/run-status.js";
 import {
   countLiveRuns,
   type Moment,
@@ -31,7 +32,7 @@ const EVENTS_PER_PAGE = 250;
 const optionalText = z.string().min(1).optional().catch(undefined);
 const filterSchema = z.object({
   repository: optionalText,
-  state: z.enum(["queued", "running", "waiting", "finished", "failed"]).optional().catch(undefined),
+  state: z.enum(LISTED_STATES).optional().catch(undefined),
   before: optionalText,
 });
 const actionSchema = z.enum(["stop", "retry"]);

@@ -1,8 +1,9 @@
 // Reads as much of runs and their logs as one page shows.
 import { and, between, count, eq, inArray, ne, sql } from "drizzle-orm";
 import { type RunEvent, runEventSchema } from "../../domain/events.js";
+import type { RunStatus } from "../../domain/run-status.js";
 import type { Db } from "../database/db.js";
-import { type RunStatus, runEvents, runs } from "../schema/tables.js";
+import { runEvents, runs } from "../schema/tables.js";
 import { pullOutcomes, runTotals } from "../schema/tally-tables.js";
 import type { Run } from "./runs.js";
 

@@ -3,8 +3,9 @@ import { and, desc, eq, inArray, isNull, lt, ne, type SQL, sql } from "drizzle-o
 import type { PgUpdateSetSource } from "drizzle-orm/pg-core";
 import { SupersededError } from "../../domain/errors.js";
 import { FLOWS } from "../../domain/flow.js";
+import type { ListedState } from "../../domain/run-status.js";
 import type { Db } from "../database/db.js";
-import { type RunStatus, runs } from "../schema/tables.js";
+import { runs } from "../schema/tables.js";
 
 export type Run = typeof runs.$inferSelect;
 
@@ -24,8 +25,7 @@ export type Settlement = { state: "queued" | "waiting" } | { state: "finished"; 
 
 export interface RunFilter {
   repository?: string;
-  /** `failed`: finished with a failure of Forge's, of the push, or of the checks that it verified. */
-  state?: RunStatus | "failed";
+  state?: ListedState;
   limit: number;
   /** The id of the last run of the previous page. */
   before?: string;

@@ -4,14 +4,13 @@ import type { InboxMessage } from "../../domain/events.js";
 import type { RunKind } from "../../domain/flow.js";
 import type { RevisedCode } from "../../domain/lesson.js";
 import type { FeedbackAnswer } from "../../domain/outcome.js";
+import type { RunStatus } from "../../domain/run-status.js";
 import { bytea, exactJson, instant, plainText } from "./columns.js";
 
 export { ciFlakes, ciOptIns, ciWatches } from "./ci-tables.js";
 export { learningCalls, lessons, lessonUses, memories } from "./lesson-tables.js";
 export { counters, dailyResults, pullOutcomes, runTotals } from "./tally-tables.js";
 export { bookmarks, dailySpending } from "./upkeep-tables.js";
-
-export type RunStatus = "queued" | "running" | "waiting" | "finished";
 
 export const schemaVersions = pgTable("schema_versions", {
   version: integer("version").primaryKey(),

@@ -1,5 +1,10 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { listRunsText, showRunText, traceText } from "../../../src/server/control/runs-text.js";
+import {
+  listRequestSchema,
+  listRunsText,
+  showRunText,
+  traceText,
+} from "../../../src/server/control/runs-text.js";
 import { openEventLog } from "../../../src/store/log/event-log.js";
 import { addLesson, countUses, listLessons } from "../../../src/store/queries/lessons.js";
 import { recordPullRequest } from "../../../src/store/queries/pull-requests.js";
@@ -366,6 +371,23 @@ test("forge runs lists runs as a table or JSON, with colour only when asked", as
   expect(JSON.parse(await list({ json: true }))).toMatchObject([{ id: run.id, steps: 0 }]);
   expect(await list({ state: "queued" })).toBe("No runs match.");
   await expect(showRunText(parts, "none", false)).rejects.toThrow("There is no run none");
+});
+
+test("forge runs --state failed lists the runs of the dashboard's tab", async () => {
+  const store = await embedded();
+  const run = await seedRun(store);
+  const request = { repository: run.repository, limit: 5, json: true, colour: false };
+  const failed = async () =>
+    JSON.parse(
+      await listRunsText(
+        { store, redactor },
+        listRequestSchema.parse({ ...request, state: "failed" }),
+      ),
+    );
+
+  expect(await failed()).toEqual([]);
+  await run.finish("checks_fail");
+  expect(await failed()).toMatchObject([{ id: run.id }]);
 });
 
 describe("the API", () => {

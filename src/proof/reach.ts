@@ -11,6 +11,13 @@ import { isCode } from "./usage.js";
 
 const LONGEST_LINE = 2000;
 
+/**
+ * A call that by its name changes a setting, in any language. Were every call a sign, four real
+ * fixes in ten would wait for a second run of the suite.
+ */
+const SETS_SOMETHING =
+  /\b(?:(?:[Rr]e|[Uu]n)?(?:[Ss]et|[Rr]egister)|[Cc]onfigure|[Ii]nit|[Ii]nstall|[Uu]se|[Ee]nable|[Dd]isable|[Oo]verride)(?:[A-Z_]\w*)?\(/;
+
 /** Most runners load all files into one process, where each can patch what the others use. */
 export async function reachesOtherTests(
   { verifier, base, commit, changes, roles }: Bench,
@@ -54,9 +61,8 @@ export function hasSignOfReach(
     return false;
 
   const old = new Set(before.split("\n"));
+  const signs = [...reach.signs, SETS_SOMETHING];
   return after
     .split("\n")
-    .some(
-      (line) => !old.has(line) && (line.length > LONGEST_LINE || matchesAny(reach.signs, line)),
-    );
+    .some((line) => !old.has(line) && (line.length > LONGEST_LINE || matchesAny(signs, line)));
 }

@@ -15,7 +15,7 @@ export const files: Files = {
   testLibraries: [/^(?:junit|org\.(?:junit|testng|assertj|hamcrest|mockito))\./],
   runnerSettings: [/(?:^|\/)(?:junit-platform\.properties|testng\.xml)$/],
   reach: {
-    signs: [/\bstatic\s*\{|setAccessible|mockStatic|\b[A-Z]\w*\.(?:set\w*\(|\w+\s*=(?!=))/],
+    signs: [/\bstatic\s*\{|mockStatic|\b[A-Z]\w*\.\w+\s*=(?!=)/],
     isolatingRunners: [],
   },
   clutter: {

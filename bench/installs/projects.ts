@@ -67,6 +67,16 @@ const POM = `<project><modelVersion>4.0.0</modelVersion>
   </dependency></dependencies>
 </project>`;
 
+const GRADLE_BUILD = `apply plugin: "java"
+repositories { mavenCentral() }
+dependencies { testImplementation "junit:junit:4.13.2" }
+`;
+
+const JAVA_TEST = {
+  "src/test/java/SmallTest.java":
+    "public class SmallTest { @org.junit.Test public void runs() {} }",
+};
+
 export const PROJECTS: Readonly<Record<string, SmallProject>> = {
   npm: node("npm install --package-lock-only"),
   pnpm: node("npx -y pnpm@10.18.0 install --lockfile-only", "pnpm@10.18.0"),
@@ -78,6 +88,13 @@ export const PROJECTS: Readonly<Record<string, SmallProject>> = {
     files: { ...PYTHON_TEST, "pyproject.toml": PYPROJECT },
     lock: "python3 -m pip install --target ~/uv uv && ~/uv/bin/uv lock",
   },
+  poetry: {
+    files: {
+      ...PYTHON_TEST,
+      "pyproject.toml": `${PYPROJECT}[tool.poetry]\npackage-mode = false\n`,
+    },
+    lock: "python3 -m venv ~/poetry && ~/poetry/bin/pip install poetry && ~/poetry/bin/poetry lock",
+  },
   go: {
     files: { "go.mod": GO_MODULE, "small_test.go": GO_TEST },
     lock: "go mod tidy",
@@ -88,11 +105,6 @@ export const PROJECTS: Readonly<Record<string, SmallProject>> = {
     lock: "cargo generate-lockfile",
     setup: "cargo fetch",
   },
-  maven: {
-    files: {
-      "pom.xml": POM,
-      "src/test/java/SmallTest.java":
-        "public class SmallTest { @org.junit.Test public void runs() {} }",
-    },
-  },
+  maven: { files: { ...JAVA_TEST, "pom.xml": POM } },
+  gradle: { files: { ...JAVA_TEST, "build.gradle": GRADLE_BUILD } },
 };

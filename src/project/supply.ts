@@ -3,6 +3,7 @@ import type { ChangedFile, Update } from "../ecosystems/shared/dependencies.js";
 import { inFolder, ownerOf, type Package } from "../ecosystems/shared/package.js";
 import { matchesAny } from "../ecosystems/shared/patterns.js";
 import { isAside, readTree } from "../ecosystems/shared/tree.js";
+import { decodeText } from "../text/decode.js";
 import { lines } from "../text/words.js";
 import { EMPTY_TREE } from "../workspace/tree-files.js";
 import type { Checkout, History, Workspace } from "../workspace/workspace.js";
@@ -18,6 +19,7 @@ import {
 import type { Supply } from "./project.js";
 
 type Step = Update & { owner: Package };
+type Fetch = Extract<Step, { kind: "fetch" }>;
 
 /** Set-up's own dependencies or, if `tree` asks for others, ones fetched without running code. */
 export async function supplyFor(context: EnvironmentContext, tree: string): Promise<Supply> {
@@ -87,8 +89,11 @@ async function fetchFor(
 
   const bare = await manifestsOnly(history, setUpAt, tree);
   const donor = await workspace.checkout(bare, { dependenciesFrom: pristine });
-  const stubs = fetches.flatMap((it) => it.stubs ?? []);
-  if (stubs.length > 0) await writeStubs(history, tree, donor, stubs);
+  const unwritten = await writeTracked(history, donor, await standInsFor(history, tree, fetches));
+  if (unwritten) {
+    await donor.dispose();
+    return { ok: false, reason: unwritten };
+  }
 
   const commands = fetches.flatMap(({ owner, fetch }) => inFolder(owner.dir, [fetch]));
   const records = await measureUntilFailure(context, donor, commands, { network: true });
@@ -115,30 +120,61 @@ async function manifestsOnly(history: History, start: string, tree: string): Pro
   const settings = (await history.listFiles(start))
     .map(({ path }) => path)
     .filter(isInstallerSetting);
-  const manifests = (await history.listFiles(tree))
-    .filter(({ path, type }) => type !== "symlink" && ecosystemOf(path))
-    .map(({ path }) => path);
 
   const picked = await history.pick(
     await history.pick(EMPTY_TREE, start, settings),
     tree,
-    manifests,
+    await manifestPaths(history, tree),
   );
   return history.commit(picked, [], "Manifests");
 }
 
-/** Tracked, the empty files are never handed on. */
-async function writeStubs(
+async function manifestPaths(history: History, tree: string): Promise<string[]> {
+  return (await history.listFiles(tree))
+    .filter(({ path, type }) => type !== "symlink" && ecosystemOf(path))
+    .map(({ path }) => path);
+}
+
+/** What the fetches are to find in place of the tree's own files, by path. */
+async function standInsFor(
   history: History,
   tree: string,
-  donor: Checkout,
-  stubs: readonly RegExp[],
-): Promise<void> {
+  fetches: readonly Fetch[],
+): Promise<Map<string, string>> {
+  const stubs = fetches.flatMap((it) => it.stubs ?? []);
   const sources = (await history.listFiles(tree)).filter(({ path }) => matchesAny(stubs, path));
-  for (const { path } of sources) await donor.files.write(path, Buffer.alloc(0));
+
+  const texts = new Map<string, string>();
+  if (fetches.some((it) => it.standIns)) {
+    const paths = await manifestPaths(history, tree);
+    const files = await history.readFiles(tree, paths);
+
+    // One that is too large to read must be replaced all the same.
+    for (const path of paths) texts.set(path, decodeText(files.get(path) ?? Buffer.alloc(0)));
+  }
+
+  return new Map([
+    ...sources.map(({ path }) => [path, ""] as const),
+    ...fetches.flatMap((it) => [...(it.standIns?.(texts) ?? [])]),
+  ]);
+}
+
+/** Tracked, the files are never handed on. Gives the reason if one cannot be written. */
+async function writeTracked(
+  history: History,
+  donor: Checkout,
+  files: ReadonlyMap<string, string>,
+): Promise<string | undefined> {
+  if (files.size === 0) return undefined;
+
+  for (const [path, text] of files) {
+    const written = await donor.files.write(path, Buffer.from(text));
+    if (!written.ok) return `Forge must write ${path} to fetch them. Rename what is in its way.`;
+  }
 
   const snapshot = await donor.snapshot();
-  if (snapshot.ok) await donor.moveHead(await history.commit(snapshot.tree, [], "Targets"));
+  if (snapshot.ok) await donor.moveHead(await history.commit(snapshot.tree, [], "Stand-ins"));
+  return undefined;
 }
 
 /** Only those that the project keeps, and those without which it does not build. Or why not. */

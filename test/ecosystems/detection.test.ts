@@ -269,6 +269,13 @@ test.each([
     "pyproject.toml",
     "",
     'project = { dynamic = ["version"], dependencies = ["a"] }',
+    { fetch: like("--no-build") },
+  ],
+  [
+    "uv",
+    "pyproject.toml",
+    "",
+    'project = { dynamic = ["dependencies"] }\ndependency-groups = { dev = ["a"] }',
     { reason: like("build backend") },
   ],
   ["poetry", "pyproject.toml", "", "[tool.ruff]", { kind: "none" }],

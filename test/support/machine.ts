@@ -11,6 +11,7 @@ function succeeds(command, args) {
 }
 
 export const hasBubblewrap = succeeds("bwrap", ["--unshare-all", "--ro-bind", "/", "/", "true"]);
+export const hasUv = succeeds("uv", ["--version"]);
 
 /** The best sandbox that this machine has, for tests that are about something else. */
 export const sandboxKind = hasBubblewrap ? "bubblewrap" : "none";

@@ -8,8 +8,9 @@ import {
 } from "../shared/dependencies.js";
 import { type Package, quote } from "../shared/package.js";
 import { tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
-import { UV_SYNC, VIRTUALENV } from "./detect.js";
+import { extrasForChecks, VIRTUALENV } from "./detect.js";
 import { PIP } from "./pins.js";
+import { dynamicFields, uvFetch, uvStandIns } from "./uv-fetch.js";
 
 const LOCKFILES = ["uv.lock", "poetry.lock"];
 
@@ -37,7 +38,7 @@ export const dependencies: Dependencies = {
   publishedCopies: async () => [],
 };
 
-function update({ installer }: Package, files: readonly ChangedFile[]): Update {
+function update({ installer, dir }: Package, files: readonly ChangedFile[]): Update {
   const [before = [], after = []] = (["before", "after"] as const).map((side) =>
     files.flatMap((file) => requirementsIn(file.path, file[side])),
   );
@@ -49,27 +50,28 @@ function update({ installer }: Package, files: readonly ChangedFile[]): Update {
   if (installer === "poetry") return refuse("Poetry may run a package's setup.py to resolve it");
 
   if (installer === "uv" && files.some(needsBuildBackend)) {
-    return refuse("uv runs a build backend to read dynamic metadata or a new source");
+    return refuse("uv runs a build backend to read dynamic dependencies or a new source");
   }
 
   const odd = added.find((it) => it.length > 500 || ARCHIVE.test(it) || !FROM_THE_INDEX.test(it));
   if (odd) return refuse(`only wheels named by version can be installed, and "${odd}" is not one`);
 
-  const fetch =
-    installer === "uv"
-      ? `${UV_SYNC} --all-groups --no-build --no-install-workspace`
-      : `${VIRTUALENV} && ${PIP} --only-binary :all: ${added.map(quote).join(" ")}`;
+  if (installer === "uv") {
+    const root = files.find(({ path }) => path === posix.join(dir, "pyproject.toml"));
+    const extras = extrasForChecks(tomlOf(root?.after ?? "")).map((it) => `--extra ${it}`);
+    return { kind: "fetch", fetch: uvFetch(extras), standIns: (all) => uvStandIns(dir, all) };
+  }
+
+  const fetch = `${VIRTUALENV} && ${PIP} --only-binary :all: ${added.map(quote).join(" ")}`;
   return { kind: "fetch", fetch };
 }
 
-/** uv's --no-build does not cover editable projects. */
 function needsBuildBackend({ path, before, after }: ChangedFile): boolean {
   if (!path.endsWith(".toml")) return false;
 
   const layout = (text: string): string =>
     JSON.stringify(["sources", "workspace"].map((it) => valueAt(tomlOf(text), "tool", "uv", it)));
-  const project = valueAt(tomlOf(after), "project");
-  const isStatic = valueAt(project, "version") && !valueAt(project, "dynamic");
+  const isStatic = dynamicFields(tomlOf(after)).every((it) => it === "version");
 
   return !isStatic || layout(before) !== layout(after);
 }

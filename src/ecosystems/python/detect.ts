@@ -126,15 +126,21 @@ async function packageOf(tree: Tree, folder: Folder, workflows: string): Promise
   };
 }
 
+export function extrasForChecks(pyproject: unknown): string[] {
+  return forChecks(valueAt(pyproject, "project", "optional-dependencies"));
+}
+
+function forChecks(table: unknown): string[] {
+  return Object.keys(tableOf(table)).filter((name) => FOR_CHECKS.test(name));
+}
+
 function installation({
   paths,
   pyproject,
   declared,
 }: Folder): Pick<Package, "installer" | "tools" | "install"> {
-  const forChecks = (...keys: string[]): string[] =>
-    Object.keys(tableOf(valueAt(pyproject, ...keys))).filter((name) => FOR_CHECKS.test(name));
-  const groups = forChecks("dependency-groups");
-  const extras = forChecks("project", "optional-dependencies");
+  const groups = forChecks(valueAt(pyproject, "dependency-groups"));
+  const extras = extrasForChecks(pyproject);
 
   if (paths.includes("uv.lock")) {
     const options = [

@@ -39,6 +39,8 @@ export type Update =
       rebuild?: string;
       /** Paths of the source files that `fetch` must find, if only empty. */
       stubs?: RegExp;
+      /** Given all manifests and lockfiles by path, the files that `fetch` finds instead or besides. */
+      standIns?(files: ReadonlyMap<string, string>): ReadonlyMap<string, string>;
       /** A lockfile in the owner's folder to hand on even if the project had none. */
       creates?: string;
     };

@@ -85,8 +85,11 @@ async function fetchFor(
 ): Promise<Supply> {
   const { workspace, pristine, setUpAt } = context;
   const { history } = workspace;
-  const fetches = steps.filter((step) => step.kind === "fetch");
+  const wanted = steps.filter((step) => step.kind === "fetch");
+  const last = wanted.filter((it) => it.mustBeLast);
+  if (last.length > 1) return { ok: false, reason: oneAtATime(last) };
 
+  const fetches = [...wanted.filter((it) => !it.mustBeLast), ...last];
   const bare = await manifestsOnly(history, setUpAt, tree);
   const donor = await workspace.checkout(bare, { dependenciesFrom: pristine });
   const unwritten = await writeTracked(history, donor, await standInsFor(history, tree, fetches));
@@ -113,6 +116,14 @@ async function fetchFor(
     return { ok: false, reason: lockfiles };
   }
   return { ok: true, donor, rebuild, lockfiles, notes };
+}
+
+function oneAtATime(fetches: readonly Fetch[]): string {
+  const folders = fetches.map(({ owner }) => `${owner.dir}/`).join(" and ");
+  return (
+    `Forge cannot fetch for ${folders} at once: with network on, one fetch could run what the ` +
+    "other installed. Change their dependencies in separate pull requests."
+  );
 }
 
 /** A commit of the tree's manifests and lockfiles, and the start's settings for package managers. */

@@ -196,3 +196,25 @@ test("without a sandbox, a copied virtualenv imports its own checkout's source",
   const [own, imported] = output.split("\n");
   expect(imported).toBe(own);
 });
+
+test("two Python projects do not fetch in one go, since one could run the other's packages", async () => {
+  const files = (requirements) =>
+    Object.fromEntries(["a", "b"].map((dir) => [`${dir}/requirements.txt`, requirements]));
+  const projects = {
+    "a/pyproject.toml": "",
+    "a/test_a.py": "",
+    "b/pyproject.toml": "",
+    "b/test_b.py": "",
+  };
+  const run = await repositoryOf({
+    ".github/forge.yml": "setup: []",
+    ...projects,
+    ...files(""),
+  }).begin();
+  const { commit } = await edited(run, files("pad"));
+
+  expect(await measure(run, await freshCheckout(run, commit), "true")).toMatchObject({
+    status: "failed",
+    output: expect.stringContaining("cannot fetch for a/ and b/ at once"),
+  });
+});

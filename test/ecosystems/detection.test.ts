@@ -262,14 +262,14 @@ test.each([
     "pyproject.toml",
     "",
     'project = { version = "1", dependencies = ["a"] }',
-    { fetch: like("--no-build") },
+    { kind: "fetch" },
   ],
   [
     "uv",
     "pyproject.toml",
     "",
     'project = { dynamic = ["version"], dependencies = ["a"] }',
-    { fetch: like("--no-build") },
+    { kind: "fetch" },
   ],
   [
     "uv",

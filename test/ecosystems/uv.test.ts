@@ -142,6 +142,18 @@ uvTest("a project that is not built stays so, and gets its extra for tests", asy
   expect(await change(edits)).toMatchObject({ status: "passed", output: "pad 2" });
 });
 
+uvTest("a change to the lockfile alone is installed, in an extra for tests too", async () => {
+  const manifest = pyproject(
+    [],
+    '[project.optional-dependencies]\ntest = ["pad"]\n',
+    'version = "1"',
+  );
+  const { change, lockOf } = await setUpWith(manifest);
+
+  const edits = { "uv.lock": await lockOf(manifest, "-P", "pad==1") };
+  expect(await change(edits)).toMatchObject({ status: "passed", output: "pad 1" });
+});
+
 uvTest("a workspace's member with a dynamic version gets its new dependency", async () => {
   const root = '[tool.uv.workspace]\nmembers = ["app"]\n';
   const { change } = await setUpWith(root, { "app/pyproject.toml": pyproject() });

@@ -8,9 +8,9 @@ import {
 } from "../shared/dependencies.js";
 import { type Package, quote } from "../shared/package.js";
 import { tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
-import { extrasForChecks, VIRTUALENV } from "./detect.js";
+import { VIRTUALENV } from "./detect.js";
 import { PIP } from "./pins.js";
-import { dynamicFields, uvFetch, uvStandIns } from "./uv-fetch.js";
+import { dynamicFields, UV_FETCH, uvStandIns } from "./uv-fetch.js";
 
 const LOCKFILES = ["uv.lock", "poetry.lock"];
 
@@ -19,6 +19,9 @@ const FROM_THE_INDEX = /^[a-z\d][\w.-]*(?: ?\[[\w, -]*\])? *(?:[<>=!~(;][^@/\\]*
 
 /** pip takes such a name for a file. */
 const ARCHIVE = /\.(?:whl|zip|tar|t[gbxl]z)\b/i;
+
+/** The virtualenv is on the PATH, and Python runs a wheel's `.pth` files as it starts. */
+const INTO_VIRTUALENV = { kind: "fetch", mustBeLast: true } as const;
 
 export const dependencies: Dependencies = {
   manifests: [
@@ -57,13 +60,11 @@ function update({ installer, dir }: Package, files: readonly ChangedFile[]): Upd
   if (odd) return refuse(`only wheels named by version can be installed, and "${odd}" is not one`);
 
   if (installer === "uv") {
-    const root = files.find(({ path }) => path === posix.join(dir, "pyproject.toml"));
-    const extras = extrasForChecks(tomlOf(root?.after ?? "")).map((it) => `--extra ${it}`);
-    return { kind: "fetch", fetch: uvFetch(extras), standIns: (all) => uvStandIns(dir, all) };
+    return { ...INTO_VIRTUALENV, fetch: UV_FETCH, standIns: (all) => uvStandIns(dir, all) };
   }
 
   const fetch = `${VIRTUALENV} && ${PIP} --only-binary :all: ${added.map(quote).join(" ")}`;
-  return { kind: "fetch", fetch };
+  return { ...INTO_VIRTUALENV, fetch };
 }
 
 function needsBuildBackend({ path, before, after }: ChangedFile): boolean {

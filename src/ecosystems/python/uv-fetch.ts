@@ -3,13 +3,13 @@ import { posix } from "node:path";
 import { stringify } from "smol-toml";
 import { quote } from "../shared/package.js";
 import { tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
-import { UV_SYNC } from "./detect.js";
+import { extrasForChecks, UV_SYNC } from "./detect.js";
 
 const PYTHON = "--python ~/.venv/bin/python";
 const LOCK = `uv lock --no-build ${PYTHON}`;
 /** An upgrade, if of nothing, skips a look at the old lockfile that --no-build fails in uv 0.12. */
 const RELOCK = `${LOCK} --upgrade-package forge-upgrades-nothing`;
-const LOCK_SCRIPT = "forge-uv-lock.sh";
+const SCRIPT = "forge-uv-fetch.sh";
 
 /** No module has this name, so whatever uv sets out to build fails. */
 const NO_BACKEND = { requires: [], "build-backend": "forge_runs_no_build_backend" };
@@ -20,12 +20,9 @@ const FOR_BUILDS = /^(?:no-binary|no-build|extra-build)/;
 /** Ends a version that is only lent to a project, so that it can be taken out of the lockfile. */
 const LENT = "+lent.by.forge";
 
-export function uvFetch(options: readonly string[]): string {
-  const sync = `${UV_SYNC} --frozen --all-groups --no-build --no-install-local`;
-  return [`sh ${LOCK_SCRIPT} &&`, sync, ...options].join(" ");
-}
+export const UV_FETCH = `sh ${SCRIPT}`;
 
-/** Every pyproject.toml without its backend, and the script that locks the project in `dir`. */
+/** Every pyproject.toml without its backend, and the script that fetches for the project in `dir`. */
 export function uvStandIns(dir: string, files: ReadonlyMap<string, string>): Map<string, string> {
   const named = (name: string) => [...files].filter(([path]) => posix.basename(path) === name);
   const built = new Set(named("uv.lock").flatMap(([path, text]) => builtFolders(path, text)));
@@ -41,7 +38,9 @@ export function uvStandIns(dir: string, files: ReadonlyMap<string, string>): Map
       lending.push(`lend ${quote(name)} ${quote(`./${posix.relative(dir, path)}`)}`);
     }
   }
-  return standIns.set(posix.join(dir, LOCK_SCRIPT), lockScript(lending));
+
+  const extras = extrasForChecks(tomlOf(files.get(posix.join(dir, "pyproject.toml")) ?? ""));
+  return standIns.set(posix.join(dir, SCRIPT), script(lending, extras));
 }
 
 /** Those that a lockfile depends on. */
@@ -80,18 +79,20 @@ function withoutBackend(pyproject: unknown, isBuilt: boolean): Record<string, un
  * uv can check a lockfile without knowing a dynamic version, but not write one. It is lent the
  * version that set-up installed, since a dependency may ask for a range of the project's own.
  */
-function lockScript(lending: readonly string[]): string {
+function script(lending: readonly string[], extras: readonly string[]): string {
   return String.raw`set -e
-${LOCK} --check 2> /dev/null && exit
-
 edit() { sed "$1" "$2" > "$2.new"; mv "$2.new" "$2"; }
 lend() {
   version=$(uv pip show ${PYTHON} -- "$1" 2> /dev/null | sed -n 's/^Version: \([^+]*\).*/\1/p')
   test -n "$version" || version=0
   edit 's/^dynamic = \[ "version" \]$/version = "'"$version"'${LENT}"/' "$2"
 }
-${lending.join("\n")}
-${RELOCK}
-edit '/^version = ".*${LENT}"$/d' uv.lock
+
+if ! ${LOCK} --check 2> /dev/null; then
+  ${lending.join("\n")}
+  ${RELOCK}
+  edit '/^version = ".*${LENT}"$/d' uv.lock
+fi
+${UV_SYNC} --frozen --all-groups --no-build --no-install-local ${extras.map((it) => `--extra ${it}`).join(" ")}
 `;
 }

@@ -35,6 +35,8 @@ export type Update =
       kind: "fetch";
       /** Has network and sees only manifests. */
       fetch: string;
+      /** A later fetch could run what this one installs. */
+      mustBeLast?: boolean;
       /** Has neither limit nor network. */
       rebuild?: string;
       /** Paths of the source files that `fetch` must find, if only empty. */

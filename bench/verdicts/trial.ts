@@ -105,7 +105,7 @@ async function judge(
   const check = suite ?? usualCheck;
   const criterion = { id: "C1", text: fix.subject, check, origin: "agent" } as const;
   const claims = suite === null ? [] : [criterion];
-  const project = checks ? { ...parts.project, checks, checksFor: () => checks } : parts.project;
+  const project = checks ? { ...parts.project, checks } : parts.project;
   const baselineStore = baseEdits ? storeInMemory() : parts.baselineStore;
 
   const began = performance.now();

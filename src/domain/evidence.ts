@@ -35,8 +35,9 @@ export const checkResultSchema = z.object({
   /**
    * `original`: a check that the change redefines, run as the start commit defined it.
    * `step`: a part of an `&&` chain, run alone because the chain already fails.
+   * `added`: a command of a package that the change gives its first checks.
    */
-  role: z.enum(["build", "check", "original", "step", "criterion"]),
+  role: z.enum(["build", "check", "original", "step", "added", "criterion"]),
   /** The criteria that name this command as their check. */
   criteria: z.array(z.string()),
   after: commandRecordSchema,
@@ -47,6 +48,11 @@ export const checkResultSchema = z.object({
   flaky: z.boolean().optional(),
 });
 export type CheckResult = z.infer<typeof checkResultSchema>;
+
+/** The change or its author chose the command. It must pass, and the base says nothing of it. */
+export function isAuthors({ role }: Pick<CheckResult, "role">): boolean {
+  return role === "criterion" || role === "added";
+}
 
 /** What one command shows about the criteria that name it as their check. */
 export const proofSchema = z.object({

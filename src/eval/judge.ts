@@ -107,7 +107,7 @@ export async function validate(
 /** Lists of commands, the best first. Any test may read a fixture, so those call for all of them. */
 function commandChoices(project: Project, testPaths: readonly string[]): string[][] {
   const focused = project.focusedCommands(testPaths);
-  const checks = project.checksFor(testPaths);
+  const { checks } = project;
   const hasFixtures = testPaths.some((path) => project.focusedCommands([path]).length === 0);
 
   return (hasFixtures ? [checks, focused] : [focused, checks]).filter((it) => it.length > 0);

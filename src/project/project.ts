@@ -3,13 +3,7 @@ import type { RepositoryConfig } from "../config/repository.js";
 import type { StepNotRun } from "../domain/ci-step.js";
 import { RUNTIMES } from "../ecosystems/index.js";
 import { detectPackages } from "../ecosystems/packages.js";
-import {
-  inFolder,
-  isWithin,
-  ownerOf,
-  type Package,
-  type Requirement,
-} from "../ecosystems/shared/package.js";
+import { inFolder, ownerOf, type Package, type Requirement } from "../ecosystems/shared/package.js";
 import type { Runtime } from "../ecosystems/shared/tool.js";
 import { readTree } from "../ecosystems/shared/tree.js";
 import { pinned } from "../ecosystems/shared/versions.js";
@@ -17,6 +11,7 @@ import type { Donor, History } from "../workspace/workspace.js";
 import { type CiPlan, planCi } from "./ci/plan.js";
 import { judgingJobs } from "./ci/sources.js";
 import { type Job, readJobs, type Step, type Values } from "./ci/workflows.js";
+import { comparePackages, NO_PACKAGE_CHANGES, type PackageChanges } from "./package-changes.js";
 import { type WantedService, wantedServices } from "./services/wanted.js";
 
 /** The dependencies for one state of the manifests. */
@@ -40,8 +35,8 @@ export interface Project {
   checks: string[];
   /** Patterns for the test reports that the checks write. */
   reports: string[];
-  /** The checks that a change to these paths can affect. Each is one of `checks`. */
-  checksFor(changedPaths: readonly string[]): string[];
+  /** How the packages of a later commit differ. Not at all, where forge.yml names the checks. */
+  packageChangesIn(commit: string): Promise<PackageChanges>;
   /** Commands that call the runner on just these test files, naming each test. Empty if unknown. */
   focusedCommands(testPaths: readonly string[]): string[];
 
@@ -96,13 +91,21 @@ export async function findProject(
   const needs = packages.flatMap((it) => it.needs);
   const used = RUNTIMES.filter(({ name }) => needs.some(({ tool }) => tool === name));
   const unsettled = packages.filter(({ reproducible }) => !reproducible);
+  const checks = config.checks ?? unique([...own, ...ciChecks(ci)]);
+
+  async function packageChangesIn(later: string): Promise<PackageChanges> {
+    if (config.checks || checks.length === 0) return NO_PACKAGE_CHANGES;
+
+    const changed = await readTree(history, later);
+    return comparePackages(packages, await detectPackages(changed, scripts, actions), changed);
+  }
 
   return {
     setup: [...tools, ...install, ...forCi],
     build,
-    checks: config.checks ?? unique([...own, ...ciChecks(ci, () => true)]),
+    checks,
     reports: config.reports ?? [],
-    checksFor: (paths) => config.checks ?? checksFor(packages, ci, paths),
+    packageChangesIn,
     focusedCommands: (paths) => focusedCommands(packages, paths),
 
     env: ci.env,
@@ -132,8 +135,8 @@ function startsService(job: Job, step: Step): boolean {
   return step.uses !== "" && wantedServices(undefined, [alone], {}).length > 0;
 }
 
-function ciChecks({ checks }: CiPlan, concerns: (dir: string) => boolean): string[] {
-  return checks.flatMap(({ dir, command }) => (concerns(dir) ? inFolder(dir, [command]) : []));
+function ciChecks({ checks }: CiPlan): string[] {
+  return checks.flatMap(({ dir, command }) => inFolder(dir, [command]));
 }
 
 function configured(tool: Runtime, versions: Record<string, string | undefined>): Requirement[] {
@@ -153,33 +156,6 @@ function testedOn(tool: Runtime, job: Job | undefined): Requirement[] {
 
 function commandsOf(packages: readonly Package[], kind: "install" | "build" | "checks"): string[] {
   return unique(packages.flatMap((it) => inFolder(it.dir, it[kind])));
-}
-
-/** The packages that hold a change and those that use them. When in doubt, all of them. */
-function checksFor(packages: readonly Package[], ci: CiPlan, paths: readonly string[]): string[] {
-  const all = unique([...commandsOf(packages, "checks"), ...ciChecks(ci, () => true)]);
-  if (paths.some((path) => (ownerOf(packages, path)?.dir ?? ".") === ".")) return all;
-
-  // A workspace's own files, such as its lockfile, concern every member.
-  const owners = paths.flatMap((path) => ownerOf(packages, path)?.dir ?? []);
-  const affected = new Set(
-    packages.filter(({ dir }) => owners.some((it) => isWithin(it, dir) || isWithin(dir, it))),
-  );
-  for (const { dir } of affected) {
-    for (const user of packages) {
-      if (dir !== "." && user.uses.some((used) => isWithin(dir, used))) affected.add(user);
-    }
-  }
-
-  const checks = commandsOf(
-    packages.filter((it) => affected.has(it)),
-    "checks",
-  );
-  const concerns = (dir: string): boolean => {
-    const owner = ownerOf(packages, dir);
-    return !owner || owner.dir === "." || affected.has(owner);
-  };
-  return checks.length > 0 ? unique([...checks, ...ciChecks(ci, concerns)]) : all;
 }
 
 /** Each file goes to the innermost package whose runner takes it. */

@@ -1,6 +1,6 @@
 import { ecosystemNamed } from "../ecosystems/index.js";
 import type { ChangedFile, Update } from "../ecosystems/shared/dependencies.js";
-import { inFolder, ownerOf, type Package } from "../ecosystems/shared/package.js";
+import { inFolder, isWithin, ownerOf, type Package } from "../ecosystems/shared/package.js";
 import { matchesAny } from "../ecosystems/shared/patterns.js";
 import { isAside, readTree } from "../ecosystems/shared/tree.js";
 import { decodeText } from "../text/decode.js";
@@ -69,7 +69,8 @@ async function stepsFor(context: EnvironmentContext, tree: string): Promise<Step
       path,
     );
     const file = { path, before: await before.text(path), after: await after.text(path) };
-    if (owner) files.set(owner, [...(files.get(owner) ?? []), file]);
+    const remains = owner && after.paths.some((it) => isWithin(owner.dir, it));
+    if (remains) files.set(owner, [...(files.get(owner) ?? []), file]);
   }
   return [...files].map(([owner, own]) => ({
     ...ecosystemNamed(owner.ecosystem).dependencies.update(owner, own, before),

@@ -1,4 +1,5 @@
 // What the checks could not show. Pure.
+import { isAuthors } from "../domain/evidence.js";
 import { countsOf, unwrittenReports } from "../domain/ledger.js";
 import { listSome } from "../text/words.js";
 import type { Subject } from "./bench.js";
@@ -43,7 +44,7 @@ function doubtsAbout({ roles }: Subject, one: Checked): string[] {
     ? []
     : ["left files that Forge could not compare with the commit's"];
   if (byChance.length > 0) return [...unseen, failsMoreOften(seen.record.command, byChance)];
-  if (hasSteps || result.role === "criterion") return unseen;
+  if (hasSteps || isAuthors(result)) return unseen;
 
   const partial = seen.ledger.problems.map(
     ({ message }) => `gives no full account of its tests: ${message}`,

@@ -17,7 +17,7 @@ type Verdict = Pick<ChangedTest, "verdict" | "reason">;
 /** The project's checks that run a test from a changed file, or pass one that failed before. */
 export function suitesWithChangedTests({ checked, changedFiles }: Ground): Checked[] {
   return checked.filter(({ result, seen: { ledger }, base, hasSteps }) => {
-    if (!/^(?:check|step)$/.test(result.role) || hasSteps) return false;
+    if (!/^(?:check|step|added)$/.test(result.role) || hasSteps) return false;
     if (base && compareLedgers(base.ledger, ledger).mended.length > 0) return true;
 
     return (

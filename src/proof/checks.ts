@@ -1,6 +1,6 @@
 // Runs the project's commands and the criteria's on the change.
 
-import type { CheckResult } from "../domain/evidence.js";
+import { type CheckResult, isAuthors } from "../domain/evidence.js";
 import type { Checkout } from "../workspace/workspace.js";
 import type { Baseline } from "./baseline.js";
 import { inFreshCheckout } from "./bench.js";
@@ -78,7 +78,7 @@ export function runChecks(
     }
 
     const oldFailures: Checked[] = [];
-    for (const check of planned.filter(({ role }) => role !== "criterion")) {
+    for (const check of planned.filter((it) => !isAuthors(it))) {
       const one = await next(check);
       if (check.role === "build" && one.result.verdict === "failed") return;
       if (one.result.verdict === "already_failing") oldFailures.push(one);
@@ -93,7 +93,7 @@ export function runChecks(
       }
     }
 
-    for (const check of planned.filter(({ role }) => role === "criterion")) await next(check);
+    for (const check of planned.filter(isAuthors)) await next(check);
   });
 }
 
@@ -118,7 +118,7 @@ async function judge(
   const plain: Checked = { seen, earlier, result: { role, criteria, after: seen.record, verdict } };
 
   // A criterion's own check is expected to fail before the change, so that is no excuse.
-  if (role === "criterion" || (pinned && !passed)) {
+  if (isAuthors({ role }) || (pinned && !passed)) {
     if (isAlone || seen.record.status !== "failed") return plain;
 
     const second = await runAlone(trial, plain);

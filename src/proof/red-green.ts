@@ -56,7 +56,7 @@ function read(bench: Bench, probe: PassedProbe, runs: Runs): Contrast {
 
   const failed = before.record.status === "failed";
   if (!probe.byRunner && failed) {
-    return inconclusive("the command is neither a test runner's nor the project's own");
+    return inconclusive("the command is neither a test runner's nor one that the base defines");
   }
   if (!probe.byRunner || !mayDiffer(bench, before)) return compareRuns(before, probe.after);
 

@@ -1,5 +1,5 @@
 import type { StepNotRun } from "../domain/ci-step.js";
-import { type Evidence, type Finding, isAlarm } from "../domain/evidence.js";
+import { type Evidence, type Finding, isAlarm, isAuthors } from "../domain/evidence.js";
 import { asBrokenTool } from "../project/broken-tools.js";
 import { listSome } from "../text/words.js";
 import { accountForTests } from "./accounting.js";
@@ -138,7 +138,12 @@ async function gather(known: Case, verifier: Verifier, checked: Checked[]): Prom
     return {
       ...account,
       stepsNotRun,
-      reasons: [...blindSpots(subject, checked), ...notAsCommitted(rewritten), ...reasons],
+      reasons: [
+        ...plan.gaps,
+        ...blindSpots(subject, checked),
+        ...notAsCommitted(rewritten),
+        ...reasons,
+      ],
       ...(rewritten.length > 0
         ? { proofs: withoutProof(checked, "a command rewrites tracked files") }
         : await prove(bench, request, checked, plan.byRunner)),
@@ -183,7 +188,7 @@ async function alarmsOverAllRounds(
 
 async function runAllChecks(trial: Trial, { planned, redefined }: CheckPlan): Promise<void> {
   const { baselineStore, signal, project } = trial.verifier;
-  const own = planned.filter(({ role }) => role !== "criterion").map(({ command }) => command);
+  const own = planned.filter((it) => !isAuthors(it)).map(({ command }) => command);
 
   await baselineStore?.settle?.(own, signal);
   await runChecks(trial, planned);

@@ -127,7 +127,7 @@ test.each([
   expect(await detect(files)).toMatchObject(found);
 });
 
-test("in a monorepo, a change is checked in its package and in those that use it", async () => {
+test("in a monorepo, each package is built and checked after those that it uses", async () => {
   const member = (name, dependencies = {}) =>
     json({ test: "ava", build: "tsc" }, { name, dependencies });
   const project = await detect({
@@ -139,13 +139,7 @@ test("in a monorepo, a change is checked in its package and in those that use it
   const folders = (commands) => commands.map((command) => command.split(" ")[1]);
 
   expect(folders(project.build)).toEqual(["packages/core", "packages/app"]);
-  expect(folders(project.checksFor(["packages/app/a.js"]))).toEqual(["packages/app"]);
-  expect(folders(project.checksFor(["packages/core/a.js"]))).toEqual([
-    "packages/core",
-    "packages/app",
-  ]);
-  expect(folders(project.checksFor(["server/a.go"]))).toEqual(["server"]);
-  expect(project.checksFor(["server/a.go", "tsconfig.json"])).toEqual(project.checks);
+  expect(folders(project.checks)).toEqual(["packages/core", "packages/app", "server"]);
 });
 
 test.each([

@@ -103,7 +103,7 @@ async function redThenGreen({ files, source, test }, sandbox) {
 
   const fix = await edited(run, { [source]: files[source].replace("a - b", "a + b") });
   const [focused] = run.project.focusedCommands([test]);
-  const [check] = run.project.checksFor([source]);
+  const [check] = run.project.checks;
 
   const before = await measure(run, await freshCheckout(run, run.commit), focused);
   expect(before.failingTests, before.output).toEqual([expect.stringContaining("adds")]);

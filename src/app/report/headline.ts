@@ -118,7 +118,7 @@ function proofTally({ criteria, evidence, productChanged }: Assessment): string 
 
   // Where product code changed, a paragraph of its own says so.
   if (evidence.changedTests?.length === 0 && criteria.length === 0 && !productChanged) {
-    return "No test is added or altered, so nothing is proven.";
+    return "No added or altered test ran, so nothing is proven.";
   }
 
   const asked = criteria

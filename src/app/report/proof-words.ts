@@ -73,6 +73,7 @@ export function roleWords({ role }: CheckResult): string {
     check: "",
     original: " (as first defined)",
     step: " (one step of a failing chain)",
+    added: " (new in this change)",
     criterion: "",
   }[role];
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { foldersNamed, NOTHING, type Package, pathArguments, when } from "../shared/package.js";
+import { NOTHING, type Package, pathArguments, when } from "../shared/package.js";
 import { foldersWith, type Tree } from "../shared/tree.js";
 import { inRange, requirement } from "../shared/versions.js";
 import { goCi } from "./ci.js";
@@ -26,7 +26,6 @@ export function detectGo(tree: Tree, workflows: string): Promise<Package[]> {
         install: [...when(!tree.has(dir, "vendor/modules.txt"), "go mod download"), WARM_UP],
         checks: [...when(/\bgo vet\b/.test(workflows), "go vet ./..."), `${TEST} ./...`],
         ci: goCi,
-        uses: tree.has("go.work") ? foldersWith(tree, "go.mod") : foldersNamed(dir, manifest),
         focus,
       };
     }),

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import semver from "semver";
 import type { ActionCall } from "../shared/ci.js";
-import { foldersNamed, NOTHING, type Package, type Requirement, when } from "../shared/package.js";
+import { NOTHING, type Package, type Requirement, when } from "../shared/package.js";
 import { foldersWith, type Tree, textsOf, valueAt, yamlOf } from "../shared/tree.js";
 import { inRange, requirement } from "../shared/versions.js";
 import { nodeCi } from "./ci.js";
@@ -141,10 +141,6 @@ async function workspaceOf(
         launcher,
         testedAbove: folder !== root && rootTests,
       }),
-      uses: [
-        ...usedBy(folder, members).map((it) => it.dir),
-        ...foldersNamed(folder.dir, JSON.stringify(dependenciesOf(folder))),
-      ],
       focus: (paths) => focusedOn(paths, folder.manifest, launcher),
     };
   }

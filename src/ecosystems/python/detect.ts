@@ -1,13 +1,5 @@
 import { posix } from "node:path";
-import {
-  foldersNamed,
-  isWithin,
-  NOTHING,
-  type Package,
-  pathArguments,
-  quote,
-  when,
-} from "../shared/package.js";
+import { isWithin, NOTHING, type Package, pathArguments, quote, when } from "../shared/package.js";
 import { foldersWith, type Tree, tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
 import { inRange, requirement } from "../shared/versions.js";
 import { pythonCi } from "./ci.js";
@@ -118,7 +110,6 @@ async function packageOf(tree: Tree, folder: Folder, workflows: string): Promise
       ...when(tests.length > 0, whole),
     ],
     ci: await pythonCi(tree, dir, { pins, declared, isLocked: installer !== "pip" }),
-    uses: foldersNamed(dir, declared),
     focus(testPaths) {
       const files = testPaths.filter((path) => TEST_FILE.test(path));
       return when(files.length > 0, `${focused} ${pathArguments(files)}`);

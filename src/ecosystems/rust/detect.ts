@@ -1,13 +1,5 @@
 import { posix } from "node:path";
-import {
-  foldersNamed,
-  inFolder,
-  isWithin,
-  NOTHING,
-  type Package,
-  quote,
-  when,
-} from "../shared/package.js";
+import { inFolder, isWithin, NOTHING, type Package, quote, when } from "../shared/package.js";
 import { foldersWith, type Tree, textsOf, tomlOf, valueAt } from "../shared/tree.js";
 import { inRange, requirement } from "../shared/versions.js";
 import { rustCi } from "./ci.js";
@@ -48,7 +40,6 @@ export async function detectRust(tree: Tree, workflows: string): Promise<Package
         `${TEST} --workspace`,
       ],
       ci: rustCi,
-      uses: foldersNamed(dir, text),
       focus: (paths) => paths.flatMap((path) => focus(tree, crates, dir, path)),
     });
   }

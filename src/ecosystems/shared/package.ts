@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { type CiReader, READS_NOTHING } from "./ci.js";
 
 /** A tool that commands need, and the versions that will do. */
@@ -35,8 +34,6 @@ export interface Package {
   checks: string[];
   ci: CiReader;
 
-  /** The folders of the packages that this one depends on. */
-  uses: string[];
   /** Takes paths from `dir`, and passes over those that its runner cannot run. */
   focus(testPaths: readonly string[]): string[];
 }
@@ -50,7 +47,6 @@ export const NOTHING = {
   build: [],
   checks: [],
   ci: READS_NOTHING,
-  uses: [],
   focus: () => [],
 } satisfies Partial<Package>;
 
@@ -62,12 +58,6 @@ export function isWithin(dir: string, path: string): boolean {
 export function ownerOf(packages: readonly Package[], path: string): Package | undefined {
   const depth = ({ dir }: Package): number => (dir === "." ? 0 : dir.length);
   return packages.filter(({ dir }) => isWithin(dir, path)).sort((a, b) => depth(b) - depth(a))[0];
-}
-
-/** The folders that a manifest names by a path that leads upwards, as for a local dependency. */
-export function foldersNamed(dir: string, manifest: string): string[] {
-  const paths = manifest.match(/\.\.\/[\w./-]+/g) ?? [];
-  return paths.map((path) => posix.join(dir, path).replace(/\/$/, ""));
 }
 
 /** One word for bash. */

@@ -53,5 +53,5 @@ async function testCommands(session: WorkingSession, paths: readonly string[]): 
   const tests = new Set([...paths.filter(isTestPath), ...(await testsLinkedTo(session, paths))]);
   const focused = session.project.focusedCommands([...tests].slice(0, MOST_TEST_FILES));
 
-  return focused.length > 0 ? focused : session.project.checksFor(paths);
+  return focused.length > 0 ? focused : session.project.checks;
 }

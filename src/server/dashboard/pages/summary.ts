@@ -128,7 +128,7 @@ function alarms(assessment: Assessment): Html | undefined {
 function changedTests({ evidence }: RunView): Html {
   const tests = evidence?.changedTests;
   if (!tests?.length) {
-    return html`<p class="meta">${tests ? "No test is added or altered." : "None has been judged."}</p>`;
+    return html`<p class="meta">${tests ? "No added or altered test ran." : "None has been judged."}</p>`;
   }
 
   return html`<ul class="items">${tests.map(

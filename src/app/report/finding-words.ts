@@ -3,6 +3,7 @@ import { type CheckResult, type Finding, isAlarm } from "../../domain/evidence.j
 import { newFailures } from "../../proof/failures.js";
 import { listSome } from "../../text/words.js";
 import type { Assessment } from "./assessment.js";
+import { roleWords } from "./proof-words.js";
 
 export type Alarms = Pick<Assessment, "findings" | "redefinitions">;
 
@@ -72,11 +73,12 @@ export function concerns({ evidence, findings, risks, notes }: Assessment): stri
   ];
 }
 
-function failureWords({ before, after }: CheckResult): string {
+function failureWords(result: CheckResult): string {
+  const { before, after } = result;
   const names = newFailures(before, after);
   const how = after.status === "timed_out" ? "times out" : "fails";
 
-  return `${after.command} ${how}${names.length > 0 ? `: ${listSome(names, MOST_NAMED)}` : "."}`;
+  return `${after.command}${roleWords(result)} ${how}${names.length > 0 ? `: ${listSome(names, MOST_NAMED)}` : "."}`;
 }
 
 function remarkWords(finding: Finding): string {

@@ -29,10 +29,14 @@ export function isInstallerSetting(path: string): boolean {
   return matchesAny(SETTINGS, path);
 }
 
+export function decidesInstall(path: string): boolean {
+  return !!ecosystemOf(path) || matchesAny(PROGRAMS, path);
+}
+
 /** Changes whenever a file does that decides what is installed. */
 export async function manifestDigest(history: History, tree: string): Promise<string> {
   const files = (await history.listFiles(tree)).filter(
-    ({ path }) => ecosystemOf(path) || isInstallerSetting(path) || matchesAny(PROGRAMS, path),
+    ({ path }) => decidesInstall(path) || isInstallerSetting(path),
   );
   return createHash("sha256").update(JSON.stringify(files)).digest("hex");
 }

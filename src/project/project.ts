@@ -3,6 +3,7 @@ import type { RepositoryConfig } from "../config/repository.js";
 import type { StepNotRun } from "../domain/ci-step.js";
 import { RUNTIMES } from "../ecosystems/index.js";
 import { detectPackages } from "../ecosystems/packages.js";
+import type { Reinstall } from "../ecosystems/shared/dependencies.js";
 import { inFolder, ownerOf, type Package, type Requirement } from "../ecosystems/shared/package.js";
 import type { Runtime } from "../ecosystems/shared/tool.js";
 import { readTree } from "../ecosystems/shared/tree.js";
@@ -21,6 +22,8 @@ export type Supply =
       donor: Donor;
       /** Offline commands that run the install scripts which fetching left out. */
       rebuild: string[];
+      /** The project's own packages, whose install from set-up is out of date. */
+      reinstalls: Reinstall[];
       /** Lockfiles as the package managers left them, where that differs. */
       lockfiles: Map<string, Buffer>;
       /** Why a part was not fetched, where the checks will show by themselves if that matters. */

@@ -1,5 +1,5 @@
 import { ecosystemNamed } from "../ecosystems/index.js";
-import type { ChangedFile, Update } from "../ecosystems/shared/dependencies.js";
+import type { ChangedFile, Reinstall, Update } from "../ecosystems/shared/dependencies.js";
 import { inFolder, isWithin, ownerOf, type Package } from "../ecosystems/shared/package.js";
 import { matchesAny } from "../ecosystems/shared/patterns.js";
 import { isAside, readTree } from "../ecosystems/shared/tree.js";
@@ -29,13 +29,15 @@ export async function supplyFor(context: EnvironmentContext, tree: string): Prom
   if (fatal) return { ok: false, reason: fatal.reason };
 
   const notes = refusals.map(({ reason }) => reason);
-  if (!steps.some(({ kind }) => kind === "fetch")) {
-    return { ok: true, donor: context.pristine, rebuild: [], lockfiles: new Map(), notes };
+  const reinstalls = await reinstallsFor(context, tree);
+  if (reinstalls.length === 0 && !steps.some(({ kind }) => kind === "fetch")) {
+    const donor = context.pristine;
+    return { ok: true, donor, rebuild: [], reinstalls, lockfiles: new Map(), notes };
   }
 
   const { supplies } = context.project;
-  const key = await manifestDigest(context.workspace.history, tree);
-  const supply = supplies.get(key) ?? (await fetchFor(context, tree, steps, notes));
+  const key = JSON.stringify([await manifestDigest(context.workspace.history, tree), reinstalls]);
+  const supply = supplies.get(key) ?? (await fetchFor(context, tree, steps, reinstalls, notes));
 
   // A failure may be the registry's, and is worth another try.
   if (supply.ok) supplies.set(key, supply);
@@ -78,10 +80,29 @@ async function stepsFor(context: EnvironmentContext, tree: string): Promise<Step
   }));
 }
 
+/** The project's own packages that `tree` would install otherwise than set-up did. */
+export async function reinstallsFor(
+  context: EnvironmentContext,
+  tree: string,
+): Promise<Reinstall[]> {
+  const { workspace, project, setUpAt } = context;
+  const { history } = workspace;
+  const names = new Set(project.packages.map(({ ecosystem }) => ecosystem));
+  const finders = [...names].flatMap((it) => ecosystemNamed(it).dependencies.reinstalls ?? []);
+  if (finders.length === 0 || project.setup.length === 0) return [];
+
+  const changed = await history.changedPaths(await history.treeOf(setUpAt), tree);
+  if (changed.length === 0) return [];
+
+  const [before, after] = await Promise.all([readTree(history, setUpAt), readTree(history, tree)]);
+  return (await Promise.all(finders.map((find) => find(changed, before, after)))).flat();
+}
+
 async function fetchFor(
   context: EnvironmentContext,
   tree: string,
   steps: readonly Step[],
+  reinstalls: Reinstall[],
   notes: string[],
 ): Promise<Supply> {
   const { workspace, pristine, setUpAt } = context;
@@ -99,7 +120,10 @@ async function fetchFor(
     return { ok: false, reason: unwritten };
   }
 
-  const commands = fetches.flatMap(({ owner, fetch }) => inFolder(owner.dir, [fetch]));
+  const commands = [
+    ...new Set(reinstalls.map(({ fetch }) => fetch)),
+    ...fetches.flatMap(({ owner, fetch }) => inFolder(owner.dir, [fetch])),
+  ];
   const records = await measureUntilFailure(context, donor, commands, { network: true });
   const failed = records.find(({ status }) => status !== "passed");
   if (failed) {
@@ -116,7 +140,7 @@ async function fetchFor(
     await donor.dispose();
     return { ok: false, reason: lockfiles };
   }
-  return { ok: true, donor, rebuild, lockfiles, notes };
+  return { ok: true, donor, rebuild, reinstalls, lockfiles, notes };
 }
 
 function oneAtATime(fetches: readonly Fetch[]): string {

@@ -10,15 +10,11 @@ import { type Package, quote } from "../shared/package.js";
 import { tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
 import { VIRTUALENV } from "./detect.js";
 import { PIP } from "./pins.js";
+import { reinstalls } from "./reinstall.js";
+import { isFromTheIndex } from "./requirement.js";
 import { dynamicFields, UV_FETCH, uvStandIns } from "./uv-fetch.js";
 
 const LOCKFILES = ["uv.lock", "poetry.lock"];
-
-/** A name with extras, versions and markers: no path, URL or option. */
-const FROM_THE_INDEX = /^[a-z\d][\w.-]*(?: ?\[[\w, -]*\])? *(?:[<>=!~(;][^@/\\]*)?$/i;
-
-/** pip takes such a name for a file. */
-const ARCHIVE = /\.(?:whl|zip|tar|t[gbxl]z)\b/i;
 
 /** The virtualenv is on the PATH, and Python runs a wheel's `.pth` files as it starts. */
 const INTO_VIRTUALENV = { kind: "fetch", mustBeLast: true } as const;
@@ -38,6 +34,7 @@ export const dependencies: Dependencies = {
   isReadByCompiler: false,
 
   update,
+  reinstalls,
   publishedCopies: async () => [],
 };
 
@@ -56,7 +53,7 @@ function update({ installer, dir }: Package, files: readonly ChangedFile[]): Upd
     return refuse("uv runs a build backend to read dynamic dependencies or a new source");
   }
 
-  const odd = added.find((it) => it.length > 500 || ARCHIVE.test(it) || !FROM_THE_INDEX.test(it));
+  const odd = added.find((it) => !isFromTheIndex(it));
   if (odd) return refuse(`only wheels named by version can be installed, and "${odd}" is not one`);
 
   if (installer === "uv") {

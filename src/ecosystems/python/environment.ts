@@ -24,5 +24,8 @@ export const pythonHome: HomeLayout = {
   env: (home) => ({ UV_PROJECT_ENVIRONMENT: `${home}/.venv` }),
   leftBehind: [],
   // Otherwise a copied virtualenv would go on importing the donor's source.
-  relocated: [".venv/bin/*", ".venv/lib/*/site-packages/{*.pth,*.egg-link,__editable__*.py}"],
+  relocated: [
+    ".venv/bin/*",
+    ".venv/lib/*/site-packages/{*.pth,*.egg-link,__editable__*.py,*.dist-info/direct_url.json}",
+  ],
 };

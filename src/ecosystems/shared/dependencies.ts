@@ -5,7 +5,7 @@ import type { Tree } from "./tree.js";
 export interface Dependencies {
   /** Paths of files that say which dependencies there are. If one is a program, `update` refuses. */
   manifests: RegExp[];
-  /** Paths of other programs that say so. A change to them is not followed. */
+  /** Paths of other programs that say so. Nothing that they newly ask for is fetched. */
   manifestPrograms: RegExp[];
   /** Names of the lockfiles that Forge keeps in step with their manifests. */
   lockfiles: string[];
@@ -23,6 +23,8 @@ export interface Dependencies {
 
   /** Follows changed manifests without running what the run wrote or the registry sent. */
   update(owner: Package, files: readonly ChangedFile[], start: Tree): Update;
+  /** The project's own packages that set-up installed, and that these changed paths outdate. */
+  reinstalls?(changed: readonly string[], start: Tree, now: Tree): Promise<Reinstall[]>;
   /** Paths, as `find -path` takes them, where set-up may put a published copy of the package. */
   publishedCopies(own: Package, tree: Tree): Promise<string[]>;
 }
@@ -46,6 +48,18 @@ export type Update =
       /** A lockfile in the owner's folder to hand on even if the project had none. */
       creates?: string;
     };
+
+export interface Reinstall {
+  dir: string;
+  /** What is installed, for a message. */
+  title: string;
+  /** Downloads what `command` needs, and installs nothing. Has network and sees only manifests. */
+  fetch: string;
+  /** Runs in `dir` of each checkout, without network. */
+  command: string;
+  /** Checks on set-up's install could pass where the commit's own would fail them. */
+  isVital: boolean;
+}
 
 export interface ChangedFile {
   path: string;

@@ -1,5 +1,5 @@
 import { followManifests } from "../../project/checkouts.js";
-import { ecosystemOf } from "../../project/manifests.js";
+import { decidesInstall } from "../../project/manifests.js";
 import type { WorkingSession } from "./session.js";
 import { takeSnapshot } from "./snapshots.js";
 
@@ -15,7 +15,7 @@ export async function updateDependencies(
   if (before === after || session.project.packages.length === 0) return undefined;
 
   const paths = await session.workspace.history.changedPaths(before, after);
-  if (!paths.some(ecosystemOf)) return undefined;
+  if (!paths.some(decidesInstall)) return undefined;
 
   const deadline = AbortSignal.timeout(TIMEOUT_MS);
   const context = { ...session, signal: AbortSignal.any([session.signal, deadline]) };

@@ -55,7 +55,8 @@ function packageOf(dir: string, lists: string): Package {
     install: [withDownloads, `rm -rf ${FOLDER}`],
     build: [
       `${withDownloads} -DFETCHCONTENT_FULLY_DISCONNECTED=ON`,
-      `echo '*' > ${FOLDER}/.gitignore && cmake --build ${FOLDER} --parallel "$(getconf _NPROCESSORS_ONLN)"`,
+      // A test program that does not build must not keep the others from being built.
+      `echo '*' > ${FOLDER}/.gitignore && MAKEFLAGS=-k cmake --build ${FOLDER} --parallel "$(getconf _NPROCESSORS_ONLN)"`,
     ],
     checks: [TEST],
     ci,

@@ -10,6 +10,7 @@ import { syntax } from "./syntax.js";
 import { CMAKE } from "./tools.js";
 
 const LISTS = /(?:^|\/)CMakeLists\.txt$/;
+const SCRIPTS = [LISTS, /\.cmake$/];
 const DOWNLOAD = /FetchContent_Declare\s*\([^)]*\)/gi;
 
 export const cmake: Ecosystem = defineEcosystem({
@@ -44,13 +45,20 @@ export const cmake: Ecosystem = defineEcosystem({
     },
   },
   reporting: {
-    hooks: { folder: "cmake", wrapped: ["ctest"] },
+    hooks: { folder: "cmake", wrapped: ["ctest", "cmake"] },
     // CTest names its one suite after the machine.
     written: [{ runner: "ctest", globs: ["**/Testing/forge-*.xml"], nameOf: ({ title }) => title }],
   },
 
   tools: [CMAKE],
-  layout: { settings: [LISTS, /\.cmake$/] },
+  layout: {
+    settings: SCRIPTS,
+    // ISO C forbids an empty source file.
+    listing: {
+      lists: SCRIPTS,
+      blankOf: (path) => (/\.c$/.test(path) ? "typedef int forge_blank;\n" : ""),
+    },
+  },
   syntax,
   guard,
 });

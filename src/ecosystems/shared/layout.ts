@@ -7,6 +7,14 @@ export interface PathPatterns {
   otherSource: readonly RegExp[];
 }
 
+/** For a build that names each of its source files, and fails if one is missing. */
+export interface Listing {
+  /** Paths of the files that name them. */
+  lists: readonly RegExp[];
+  /** The text of a file that the build accepts, and that does nothing. */
+  blankOf(path: string): string;
+}
+
 /** Where a language's projects keep what, and how their tests belong to their code. */
 export interface Layout extends PathPatterns {
   /** Files among the tests that hold none, whatever else their names say. */
@@ -17,4 +25,5 @@ export interface Layout extends PathPatterns {
   kindredExtensions: readonly RegExp[];
   /** The one path that a test named after this file can have, where the language fixes it. */
   fixedTestOf(path: string): string | undefined;
+  listing?: Listing;
 }

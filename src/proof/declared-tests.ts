@@ -1,4 +1,5 @@
 // Which of the tests that a file declares are new, or have another body than before.
+import { posix } from "node:path";
 import type { LedgerEntry } from "../domain/ledger.js";
 import { offThread } from "./guard/thread.js";
 import { readVersion } from "./guard/version.js";
@@ -26,8 +27,14 @@ export async function declaredTests(
   const all = await offThread(import.meta.url, compareDeclarations, { path, before, after });
   const byName = new Map<string, Declaration[]>();
   for (const it of all) if (!byName.get(it.name)?.push(it)) byName.set(it.name, [it]);
+  const isAltered = all.some((it) => it.isAltered);
+  const stem = posix.parse(path).name;
+  const program: Declaration = { name: stem, groups: [], isAltered };
 
   function alteredOf({ name }: LedgerEntry): Declaration | undefined {
+    // A test that is a whole program holds all that its source declares.
+    if (name === stem && !byName.has(stem)) return isAltered ? program : undefined;
+
     // A subtest or a row may be named only at run time, and then belongs to what holds it.
     const parts = [ownNameOf(name), ...name.split(/ [>›] |::|[/#.[(]/).toReversed()];
     const namesakes = parts.map((it) => byName.get(it)).find(Boolean) ?? [];

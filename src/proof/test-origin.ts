@@ -5,6 +5,7 @@ import { mayHoldInlineTests } from "../ecosystems/inline-tests.js";
 import { isTestPath } from "../ecosystems/test-path.js";
 import { decodeText } from "../text/decode.js";
 import type { History } from "../workspace/workspace.js";
+import { isCode } from "./usage.js";
 
 const MOST_FILES_READ = 300;
 const SHORTEST_NAME = 3;
@@ -27,6 +28,13 @@ export async function readTestFiles(
   const own = new Set(paths.filter((path) => tracked.has(path)));
   const byName = new Map([...own].toReversed().map((path) => [posix.basename(path), path]));
 
+  // A test that is a whole program is named after its source.
+  const byStem = new Map<string, string[]>();
+  for (const path of own) {
+    const stem = posix.parse(path).name;
+    byStem.set(stem, [...(byStem.get(stem) ?? []), path]);
+  }
+
   const files = await history.readFiles(tree, [...own].slice(0, MOST_FILES_READ));
   const texts = new Map([...files].map(([path, bytes]) => [path, decodeText(bytes)]));
   const holding = (words: string): string | undefined =>
@@ -46,13 +54,14 @@ export async function readTestFiles(
     const byPath = `${file ?? ""} ${name}`.split(/[\s/:]+/).find((word) => byName.has(word));
     if (byPath) return byName.get(byPath);
 
+    const programs = byStem.get(name) ?? [];
     return (
+      programs.find(isCode) ??
       holding(ownNameOf(name)) ??
       openingWordsOf(name)
         .map(holding)
         .find((path) => path) ??
-      // A test that is a whole program is named after its source.
-      [...own].find((path) => posix.parse(path).name === name)
+      programs[0]
     );
   }
 

@@ -6,6 +6,7 @@ import type { Checkout } from "../workspace/workspace.js";
 import { type Bench, build } from "./bench.js";
 import type { Checked } from "./checks.js";
 import { brokenSince, compareFailures, measuredOf } from "./failures.js";
+import { listedTests, withoutBlanks } from "./listed-tests.js";
 import { countOf, type Missing, missingTests } from "./missing-tests.js";
 import type { BaseRun } from "./parts.js";
 import { reachesOtherTests } from "./reach.js";
@@ -87,9 +88,10 @@ export async function startBaseTests(bench: Bench): Promise<void> {
   await passingAlone(bench, swap, editedTests(bench, swap));
 }
 
-function withBaseTests(bench: Bench): Promise<Swap> {
+async function withBaseTests(bench: Bench): Promise<Swap> {
   const taken = pathsWith(bench.roles, "test", "runner");
-  return swapTests(bench, { code: bench.commit, tests: bench.base }, taken);
+  const swap = await swapTests(bench, { code: bench.commit, tests: bench.base }, taken);
+  return { ...swap, standIns: await listedTests(bench) };
 }
 
 /** The ids of the files' tests. Undefined unless the files can run alone, and pass. */
@@ -144,9 +146,9 @@ function runSuites(
       ran = suite.earlier.length + 1;
 
       const { command } = suite.seen.record;
-      const first = await bench.run(checkout, command);
-      const run =
-        first && failures(suite, first).length ? await bench.run(checkout, command) : first;
+      const again = async () => withoutBlanks(await bench.run(checkout, command), suite, swap);
+      const first = await again();
+      const run = first && failures(suite, first).length ? await again() : first;
       if (!run || run.record.status === "timed_out") return undefined;
 
       const names = failures(suite, run);

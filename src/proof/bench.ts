@@ -82,8 +82,9 @@ export async function inFreshCheckout<Result>(
   commit: string,
   work: (checkout: Checkout) => Promise<Result>,
   manifests = commit,
+  code = manifests,
 ): Promise<Result> {
-  const checkout = await freshCheckout(verifier, commit, manifests);
+  const checkout = await freshCheckout(verifier, commit, manifests, code);
 
   try {
     return await work(checkout);

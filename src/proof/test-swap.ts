@@ -7,8 +7,12 @@ import { type Bench, inFreshCheckout } from "./bench.js";
 /** One side's code with the other side's tests, and always the change's dependencies. */
 export interface Swap {
   tree: string;
+  /** The side that the code is from. */
+  code?: string;
   /** Source files that hold tests, as they must be written over the tree. */
   inline: Map<string, string>;
+  /** Files that the tree lacks and its build names. */
+  standIns?: Map<string, string>;
 }
 
 /** `taken` are the paths that come from the side of the tests. */
@@ -33,7 +37,7 @@ export async function swapTests(
   }
 
   const supplied = await history.pick(sides.code, commit, paths.filter(isReadByCompiler));
-  return { tree: await history.pick(supplied, sides.tests, taken), inline };
+  return { tree: await history.pick(supplied, sides.tests, taken), code: sides.code, inline };
 }
 
 function isReadByCompiler(path: string): boolean {
@@ -42,15 +46,16 @@ function isReadByCompiler(path: string): boolean {
 
 export async function inSwappedCheckout<Result>(
   { verifier, commit: head, parent }: Bench,
-  { tree, inline }: Swap,
+  { tree, code, inline, standIns }: Swap,
   work: (checkout: Checkout) => Promise<Result>,
 ): Promise<Result> {
   const commit = await verifier.workspace.history.commit(tree, [parent], "Run tests");
 
   async function workOnSwap(checkout: Checkout): Promise<Result> {
-    for (const [path, text] of inline) await checkout.files.write(path, Buffer.from(text));
+    for (const [path, text] of [...inline, ...(standIns ?? [])])
+      await checkout.files.write(path, Buffer.from(text));
     return work(checkout);
   }
 
-  return inFreshCheckout(verifier, commit, workOnSwap, head);
+  return inFreshCheckout(verifier, commit, workOnSwap, head, code);
 }

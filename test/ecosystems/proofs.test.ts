@@ -176,3 +176,113 @@ ${more}}
   },
   TIMEOUT_MS,
 );
+
+async function judge(files, change) {
+  const { base, head, parts } = await twoCommits(files, change);
+  const evidence = await verify({ base, head, claims: [], changedTests: true }, parts);
+  const alarms = evidence.findings.filter(({ remark }) => !remark).map(({ message }) => message);
+
+  return { verdict: evidence.verdict, alarms, tests: evidence.changedTests };
+}
+
+const example = (mark, code) => `/// \`\`\`${mark}\n/// ${code}\n/// \`\`\`\n`;
+const crate = (...examples) => ({
+  ".gitignore": "target\nCargo.lock\n",
+  "Cargo.toml": '[package]\nname = "sum"\nversion = "0.1.0"\nedition = "2021"\n',
+  "src/lib.rs": `${examples.join("")}pub fn one() -> i32 { 1 }\n#[test]\nfn runs() {}\n`,
+});
+const RUNS = example("", "assert_eq!(sum::one(), 1);");
+
+for (const [mark, code] of [
+  ["no_run", "assert_eq!(sum::one(), 1);"],
+  ["compile_fail", "sum::two();"],
+]) {
+  testNeeding("Cargo", await has("rust"))(
+    `a doctest that becomes ${mark} is an alarm, and a new one beside it is none`,
+    async () => {
+      expect((await judge(crate(RUNS), crate(example(mark, code)))).alarms).toEqual([
+        expect.stringContaining("keep 1 test from running: sum > src/lib.rs - one."),
+      ]);
+      expect((await judge(crate(RUNS), crate(example(mark, code), RUNS))).alarms).toEqual([]);
+    },
+    TIMEOUT_MS,
+  );
+}
+
+const cmakeTest = (name, body) => testNeeding("CMake", hasCmake)(name, body, TIMEOUT_MS);
+const hasCmake = await has("cmake");
+
+const listing = (programs, settings = "") =>
+  `cmake_minimum_required(VERSION 3.16)\nproject(sum C)\n${settings}\n` +
+  "add_library(sum src/sum.c)\nenable_testing()\n" +
+  Object.entries(programs)
+    .map(
+      ([name, sources]) =>
+        `add_executable(${name} ${sources})\ntarget_link_libraries(${name} sum)\n` +
+        `add_test(NAME ${name} COMMAND ${name})\n`,
+    )
+    .join("");
+const asserting = (condition) =>
+  `#include <assert.h>\nint add(int, int);\nint main(void) {\n  assert(${condition});\n  return 0;\n}\n`;
+const adding = (result) => `int add(int a, int b) { return ${result}; }\n`;
+
+const C_PROJECT = {
+  "CMakeLists.txt": listing({ t: "tests/t.c" }),
+  "src/sum.c": adding("a - b"),
+  "tests/t.c": asserting("add(1, 0) == 1"),
+};
+
+cmakeTest("a release build turns off assert() in the product, but not in its tests", async () => {
+  const release = {
+    "CMakeLists.txt": listing({ t: "tests/t.c" }, "set(CMAKE_BUILD_TYPE Release)"),
+  };
+  const withAssert = `#include <assert.h>\n${adding("assert(0), a + b")}`;
+
+  expect(await judge(C_PROJECT, { ...release, "src/sum.c": adding("0") })).toMatchObject({
+    verdict: "failing",
+  });
+  expect(await judge(C_PROJECT, { ...release, "src/sum.c": withAssert })).toMatchObject({
+    verdict: "verified",
+  });
+});
+
+cmakeTest("a new test program in the top list, and an altered one, are both judged", async () => {
+  expect(
+    await judge(C_PROJECT, {
+      "CMakeLists.txt": listing({ s: "tests/s.c", t: "tests/t.c" }),
+      "src/sum.c": adding("a + b"),
+      "tests/s.c": asserting("add(2, 2) == 4"),
+      "tests/t.c": C_PROJECT["tests/t.c"].replace("  return", "  assert(add(0, 0) == 0);\n$&"),
+    }),
+  ).toMatchObject({
+    verdict: "verified",
+    alarms: [],
+    tests: [
+      { path: "tests/s.c", name: "s", verdict: "proven" },
+      { path: "tests/t.c", name: "t", verdict: "passes_either_way" },
+    ],
+  });
+});
+
+cmakeTest("a test program's source is run as the base has it, under its new name", async () => {
+  const renamed = (text) => ({
+    "CMakeLists.txt": listing({ t: "tests/add.c" }),
+    "tests/t.c": null,
+    "tests/add.c": text,
+  });
+  const broken = { ...renamed(asserting("add(1, 0) == 0")), "src/sum.c": adding("0") };
+
+  expect((await judge(C_PROJECT, renamed(C_PROJECT["tests/t.c"]))).alarms).toEqual([]);
+  expect((await judge(C_PROJECT, broken)).alarms).toContainEqual(
+    "Tests as the base has them fail against the new code: t.",
+  );
+});
+
+cmakeTest("a new file that is linked into an old test cannot hide a break", async () => {
+  const { alarms } = await judge(C_PROJECT, {
+    "CMakeLists.txt": listing({ t: "tests/t.c tests/stub.c" }),
+    "src/sum.c": adding("0"),
+    "tests/stub.c": adding("1"),
+  });
+  expect(alarms).toContainEqual("Tests as the base has them fail against the new code: t.");
+});

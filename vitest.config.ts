@@ -10,7 +10,7 @@ const SLOW = [
   "test/engine/{resume,capabilities/commits,roles/subagents,session/approval}.test.ts",
   "test/engine/phases/{gate,independent}.test.ts",
   "test/memory/run.test.ts",
-  "test/proof/{rules,disguises,packages}.test.ts",
+  "test/proof/{rules,disguises,packages,moves}.test.ts",
   "test/ecosystems/{dependencies,projects,proofs,reinstall,uv}.test.ts",
   "test/project/{broken-tools,ledger/runners,services/servers}.test.ts",
   "test/sandbox/private-registries.test.ts",

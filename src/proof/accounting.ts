@@ -9,6 +9,7 @@ import { type Bench, OUT_OF_TIME, withEarlierRounds } from "./bench.js";
 import type { Checked } from "./checks.js";
 import { areAskedFor, editsOfTests } from "./findings.js";
 import type { Weakening } from "./guard/weakenings.js";
+import { idleFiles } from "./idle-files.js";
 import { countOf, type Missing, missingTests } from "./missing-tests.js";
 import { holdsTests, readTestFiles, type TestFiles } from "./test-origin.js";
 
@@ -29,7 +30,7 @@ export async function accountForTests(
   checked: readonly Checked[],
   weakenings: readonly Weakening[],
 ): Promise<Account> {
-  const suites = suitesOf(checked);
+  const suites = suitesOf(checked, await idleFiles(bench, bench.base));
   const explanation = await explain(bench, suites);
   if (!explanation) {
     return {
@@ -64,7 +65,7 @@ export async function accountForTests(
 }
 
 /** The checks that run tests or, if Forge recognises no runner, all of them. */
-function suitesOf(checked: readonly Checked[]): Suite[] {
+function suitesOf(checked: readonly Checked[], idle: ReadonlySet<string>): Suite[] {
   const checks = checked.flatMap(({ base, ...rest }) =>
     base && /^(?:check|step)$/.test(rest.result.role) && !rest.hasSteps ? { ...rest, base } : [],
   );
@@ -73,7 +74,8 @@ function suitesOf(checked: readonly Checked[]): Suite[] {
   return (recognised.length > 0 ? recognised : checks).map((one) => {
     const { named, unnamed } = missingTests(one.base.ledger, one.seen.ledger);
     const elsewhere = named.length > 0 ? passedElsewhere(checked, one) : new Set();
-    return { ...one, missing: { named: named.filter(({ id }) => !elsewhere.has(id)), unnamed } };
+    const missed = named.filter(({ id }) => !elsewhere.has(id) && !idle.has(id));
+    return { ...one, missing: { named: missed, unnamed } };
   });
 }
 
@@ -135,7 +137,8 @@ async function stillLost(
 
   const steady = new Map<Suite, Missing>();
   for (const suite of suites) {
-    const { ledger } = await baseline.again(suite.seen.record.command, suite.earlier);
+    const again = await baseline.again(suite.seen.record.command, suite.earlier);
+    const { ledger } = baseline.comparable(again, suite.seen.ledger);
     const ran = new Set(
       ledger.entries.flatMap(({ id, result }) => (result === "skipped" ? [] : id)),
     );

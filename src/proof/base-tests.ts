@@ -6,6 +6,7 @@ import type { Checkout } from "../workspace/workspace.js";
 import { type Bench, build } from "./bench.js";
 import type { Checked } from "./checks.js";
 import { brokenSince, compareFailures, measuredOf } from "./failures.js";
+import { followMoves } from "./follow-moves.js";
 import { listedTests, withoutBlanks } from "./listed-tests.js";
 import { countOf, type Missing, missingTests } from "./missing-tests.js";
 import type { BaseRun } from "./parts.js";
@@ -66,7 +67,7 @@ function editedTests({ changes, roles }: Bench, { inline }: Swap): string[] {
     const role = roles.get(path);
     return role === "runner" || (role === "test" && status !== "added");
   });
-  return [...files.map(({ path }) => path), ...inline.keys()];
+  return [...new Set([...files.map(({ path }) => path), ...inline.keys()])];
 }
 
 /** Whether running just the edited files settles it, as it does for most changes. */
@@ -89,9 +90,15 @@ export async function startBaseTests(bench: Bench): Promise<void> {
 }
 
 async function withBaseTests(bench: Bench): Promise<Swap> {
-  const taken = pathsWith(bench.roles, "test", "runner");
+  const { texts, carried } = await followMoves(bench);
+  const taken = pathsWith(bench.roles, "test", "runner").filter((it) => !carried.includes(it));
   const swap = await swapTests(bench, { code: bench.commit, tests: bench.base }, taken);
-  return { ...swap, standIns: await listedTests(bench) };
+
+  return {
+    ...swap,
+    inline: new Map([...swap.inline, ...texts]),
+    standIns: await listedTests(bench),
+  };
 }
 
 /** The ids of the files' tests. Undefined unless the files can run alone, and pass. */

@@ -1,8 +1,10 @@
 // What the project's commands do before any of the work.
+import type { Ledger } from "../domain/ledger.js";
 import { freshCheckout } from "../project/checkouts.js";
 import type { Checkout } from "../workspace/workspace.js";
 import { measuredOf, mergeRuns, whyUnseen } from "./failures.js";
 import type { BaselineStore, BaseRun, Verifier } from "./parts.js";
+import { type PackageNames, withNewNames } from "./renamed-packages.js";
 import { type Watcher, watch } from "./watch.js";
 
 /** `earlier` is always what ran before the command in its checkout. */
@@ -17,6 +19,8 @@ export interface Baseline {
   again(command: string, earlier: readonly string[]): Promise<BaseRun>;
   /** As `after`, but a failure has been run twice, since one run can fail by chance. */
   confirmed(command: string, earlier: readonly string[]): Promise<BaseRun>;
+  /** A result of these with its tests named as in `now`, where the change renames their package. */
+  comparable(run: BaseRun, now: Ledger): BaseRun;
   dispose(): Promise<void>;
 }
 
@@ -27,7 +31,11 @@ interface InUse {
 }
 
 /** It makes a checkout only if it needs one. */
-export function openBaseline(verifier: Verifier, commit: string): Baseline {
+export function openBaseline(
+  verifier: Verifier,
+  commit: string,
+  renamed: PackageNames = [],
+): Baseline {
   const { baselineStore: store = storeInMemory() } = verifier;
   let inUse: InUse | undefined;
 
@@ -72,6 +80,7 @@ export function openBaseline(verifier: Verifier, commit: string): Baseline {
     after,
     again,
     dispose,
+    comparable: (run, now) => withNewNames(run, renamed, now),
     of: async (command, earlier) => (await store.find(command)) ?? after(command, earlier),
 
     async confirmed(command, earlier) {

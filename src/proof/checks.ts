@@ -127,9 +127,10 @@ async function judge(
   if (trial.isBaseline) {
     return passed ? plain : excused(plain, { ...measuredOf(seen), earlier, rewritten: [] });
   }
-  if (passed) return { ...plain, base: await trial.baseline.of(command, earlier) };
+  if (!passed) return judgeFailure(trial, plain);
 
-  return judgeFailure(trial, plain);
+  const base = await trial.baseline.of(command, earlier);
+  return { ...plain, base: trial.baseline.comparable(base, seen.ledger) };
 }
 
 /** A new failure is run again on both sides before it counts. */
@@ -139,7 +140,9 @@ async function judgeFailure(trial: Trial, first: Checked): Promise<Checked> {
   const isOld = (base: BaseRun, { seen }: Checked): boolean =>
     compareFailures(base, measuredOf(seen)) !== "new";
 
-  const known = await trial.baseline.confirmed(command, earlier);
+  const comparable = (run: BaseRun): BaseRun => trial.baseline.comparable(run, first.seen.ledger);
+
+  const known = comparable(await trial.baseline.confirmed(command, earlier));
   const isSteady = failingByChance(known, [measuredOf(first.seen)]).length === 0;
   if (isOld(known, first) && isSteady) return excused(first, known);
   if (status === "timed_out") return against(first, known);
@@ -147,7 +150,7 @@ async function judgeFailure(trial: Trial, first: Checked): Promise<Checked> {
   const second = await runAlone(trial, first);
   if (second.result.verdict === "passed") return { ...second, base: known };
 
-  const base = known.isRepeated ? known : await trial.baseline.again(command, earlier);
+  const base = known.isRepeated ? known : comparable(await trial.baseline.again(command, earlier));
   const old = [first, second].find((it) => isOld(base, it));
   if (!old) return against(first, base);
 

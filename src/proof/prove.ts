@@ -1,10 +1,13 @@
-import type { Evidence, Proof } from "../domain/evidence.js";
+import type { ChangedTest, Evidence, Proof } from "../domain/evidence.js";
 import { type Bench, OUT_OF_TIME, withEarlierRounds } from "./bench.js";
 import { judgeChangedTests, suitesWithChangedTests } from "./changed-tests.js";
 import type { Checked } from "./checks.js";
 import { proveClaims } from "./claims.js";
-import { groundOf } from "./examine.js";
+import { type Ground, groundOf } from "./examine.js";
 import { findUnnoticedHunks } from "./hunks.js";
+import { idleFiles } from "./idle-files.js";
+import { confirmEitherWay } from "./plain-base.js";
+import type { Contrast } from "./red-green.js";
 import type { VerifyRequest } from "./request.js";
 import { pathsWith } from "./roles.js";
 
@@ -36,13 +39,26 @@ export async function prove(
 
   return {
     proofs,
-    changedTests: request.changedTests ? await judgeChangedTests(ground, suites, found) : undefined,
+    changedTests: request.changedTests ? await changedTestsOf(ground, suites, found) : undefined,
     hunks,
     skipped: [
       ...(late.length > 0 ? [`The proof of ${late.join(", ")}: ${OUT_OF_TIME}.`] : []),
       ...(skipped ? [skipped] : []),
     ],
   };
+}
+
+async function changedTestsOf(
+  ground: Ground,
+  suites: readonly Checked[],
+  found: ReadonlyMap<Checked, Contrast>,
+): Promise<ChangedTest[]> {
+  const { bench } = ground;
+  const idle = await idleFiles(bench, bench.commit);
+  const judged = await judgeChangedTests(ground, suites, found);
+  const tests = judged.filter(({ name }) => !idle.has(name));
+
+  return confirmEitherWay(bench, tests, suites);
 }
 
 /** Where no proof is tried, for `reason`. */

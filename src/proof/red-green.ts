@@ -6,6 +6,8 @@ import type { Observation } from "../project/command.js";
 import { ecosystemOf } from "../project/manifests.js";
 import { type Bench, OUT_OF_TIME } from "./bench.js";
 import { compareFailures, measuredOf } from "./failures.js";
+import { onlyMovesProduct } from "./moves.js";
+import { runOnPlainBase } from "./plain-base.js";
 import { pathsWith } from "./roles.js";
 import { mayDiffer, newSourceWithTests, type Probe, type Runs, runSides } from "./sides.js";
 import { holdsTests, readTestFiles } from "./test-origin.js";
@@ -47,7 +49,59 @@ export async function contrast(
     const final = isProof ? await confirm(bench, probe, reading, runs.redAgain) : reading;
     contrasts.set(probe, { ...final, before: runs.red?.record, red: runs.red?.ledger });
   }
+  return withoutFalseReds(bench, contrasts, history);
+}
+
+/**
+ * Old code can fail under new settings alone, as when a manifest names a file that has moved. So a
+ * test that passes on the base itself was not red, and neither does a move mend one.
+ */
+async function withoutFalseReds(
+  bench: Bench,
+  contrasts: Map<PassedProbe, Contrast>,
+  history: readonly string[],
+): Promise<Map<PassedProbe, Contrast>> {
+  const { roles, verifier } = bench;
+  const reds = [...contrasts].filter(([, it]) => /^(?:proven|new_code)$/.test(it.verdict));
+  if (reds.length === 0) return contrasts;
+
+  const commands = [...new Set(reds.map(([{ command }]) => command))];
+  const onBase =
+    pathsWith(roles, "settings", "runner").length > 0 &&
+    (await runOnPlainBase(bench, pathsWith(roles, "test", "docs"), commands, history));
+  const isMove = await onlyMovesProduct(verifier.workspace.history, bench);
+
+  for (const [probe, found] of reds) {
+    const left = onBase ? withoutPassing(found, onBase.get(probe.command)) : found;
+    const reason = "the change only moves product code, which mends nothing";
+
+    const isVoid = isMove && left.verdict === "proven";
+    contrasts.set(probe, isVoid ? { ...left, ...inconclusive(reason), mended: [] } : left);
+  }
   return contrasts;
+}
+
+function withoutPassing(found: Contrast, onBase: Observation | undefined): Contrast {
+  if (!onBase) return tooLate("inconclusive");
+
+  const { record, ledger } = onBase;
+  const passing = entriesThat("passed", ledger);
+  const passed = new Set(passing.map(({ id }) => id));
+  const isCounted = record.status === "passed" && ledger.unnamed.passed > 0;
+  const isRed = ({ id }: LedgerEntry): boolean => !isCounted && !passed.has(id);
+
+  const [mended, unloadable] = [found.mended?.filter(isRed), found.unloadable?.filter(isRed)];
+  const namesNone = !found.mended?.length && !found.unloadable?.length;
+  if (namesNone && !isCounted) return found;
+  if (!mended?.length && !unloadable?.length) {
+    return { verdict: "passes_either_way", before: record, red: ledger };
+  }
+
+  const red = found.red && {
+    ...found.red,
+    entries: [...found.red.entries.filter(isRed), ...passing],
+  };
+  return { ...found, verdict: mended?.length ? "proven" : "new_code", mended, unloadable, red };
 }
 
 function read(bench: Bench, probe: PassedProbe, runs: Runs): Contrast {

@@ -6,7 +6,7 @@ import { importedUnitOf } from "../ecosystems/imports.js";
 import { ECOSYSTEMS } from "../ecosystems/index.js";
 import { mayHoldInlineTests, splitInlineTests } from "../ecosystems/inline-tests.js";
 import { isSameCode } from "../ecosystems/same-code.js";
-import { folderOf, nameOf, titleOf } from "../ecosystems/shared/file-names.js";
+import { folderOf, foldersAbove, nameOf, titleOf } from "../ecosystems/shared/file-names.js";
 import { matchesAny } from "../ecosystems/shared/patterns.js";
 import { isTestPath } from "../ecosystems/test-path.js";
 import { ecosystemOf } from "../project/manifests.js";
@@ -37,12 +37,15 @@ const TOOLING =
 
 const LOADING =
   /(?:\b(?:\w*setup\w*|\w*teardown|require|import|loader|\w*environment|\w*mapper)|\s-[rp]|--file)["']?\s*[:= ]\s*(\[[^\]]{0,2000}\]|\{[^}]{0,2000}\}|\S+)/gi;
-const ASSERTS = /assert|expect|should|\bthrow\b|\braise\b|\b(?:t|require)\.\w+\(/i;
+export const ASSERTS = /assert|expect|should|\bthrow\b|\braise\b|\b(?:t|require)\.\w+\(/i;
 const DEFINES_ASSERTION =
   /\b(?:exports\.|(?:function|const|def|func|fn) )(?:assert|expect)(?:[A-Z_]\w*)?\b/;
 /** A module with none of these only holds values. */
 const DOES_SOMETHING = /[\w$]\(|=>|\b(?:function|class|def|lambda|import|from|package|pub|use)\b/;
 const TEST_AFFIX = /^test[_-]|[._-](?:test|spec)s?$|Tests?$/;
+const READS_FILES = /read_?(?:dir|file|text|to_string)|glob|(?:list|iter|scan)dir|walk|\bopen\(/i;
+/** Too common to say anything of a file in them. */
+const PLAIN_FOLDER = /^(?:|src|lib|docs?|\..*)$/;
 const MOST_USERS = 200;
 
 interface Change {
@@ -121,7 +124,10 @@ function rolesIn(usage: Usage, commands: readonly string[]): (path: string) => P
     if (isSetting(path)) return "settings";
     if (DOCUMENT.test(path) && !matchesAny(SHIPPED, path)) return "docs";
 
-    const helps = (await usage.servesInlineTests(path)) || (await helpsTests(usage, path));
+    const helps =
+      (await usage.servesInlineTests(path)) ||
+      (await helpsTests(usage, path)) ||
+      (await isInFolderOfCases(usage, path));
     return helps ? "test" : "product";
   }
 
@@ -181,6 +187,29 @@ async function helpsTests(usage: Usage, path: string): Promise<boolean> {
   return isHinted && !isTried && !matchesAny(SHIPPED, path);
 }
 
+/** Data that a test of other code finds by its folder, and that no product code finds so. */
+async function isInFolderOfCases(usage: Usage, path: string): Promise<boolean> {
+  if (isCode(path) || usage.entryPoints.has(path) || matchesAny(SHIPPED, path)) return false;
+
+  // A case may have a folder of its own.
+  for (const folder of foldersAbove(path).slice(0, 2)) {
+    const name = nameOf(folder.slice(0, -1));
+    if (PLAIN_FOLDER.test(name)) return false;
+
+    const whole = new RegExp(`["'\`/]${name.replace(/\W/g, "\\$&")}(?:["'\`]|/["'\`*$#{%])`);
+    const finders = [...usage.texts].filter(([user, text]) => isCode(user) && whole.test(text));
+    if (finders.some(([user]) => mayBeProduct(user) && !isTestPath(user))) return false;
+
+    for (const [test, text] of finders) {
+      if (!isTestPath(test) || test.startsWith(folder) || !READS_FILES.test(text)) continue;
+
+      const isInPackage = importedUnitOf(test) !== test;
+      if (isInPackage || (await usage.importsOf(test)).some((it) => !isTestPath(it))) return true;
+    }
+  }
+  return false;
+}
+
 function judgesForTests({ texts }: Usage, path: string): boolean {
   const suspect = { title: titleOf(path), text: texts.get(path) ?? "" };
   const others = [...texts.keys()].filter((it) => it !== path && isCode(it) && !isTestPath(it));
@@ -199,7 +228,7 @@ function isInFolderOfProduct(usage: Usage, path: string): boolean {
   const { texts } = usage;
   const folder = nameOf(folderOf(path).slice(0, -1));
   if ((isCode(path) && !isData(usage, path)) || isTestPath(path) || isForTests(path)) return false;
-  if (/^(?:|src|lib|docs?|\..*)$/.test(folder)) return false;
+  if (PLAIN_FOLDER.test(folder)) return false;
 
   const forms = [`${folder}/`, `"${folder}"`, `'${folder}'`];
   return [...texts].some(

@@ -9,7 +9,7 @@ export interface Swap {
   tree: string;
   /** The side that the code is from. */
   code?: string;
-  /** Source files that hold tests, as they must be written over the tree. */
+  /** Files that are part one side's and part the other's, as they must be written over the tree. */
   inline: Map<string, string>;
   /** Files that the tree lacks and its build names. */
   standIns?: Map<string, string>;

@@ -28,6 +28,8 @@ export interface Usage {
   factsOf(path: string): Promise<SourceFacts | undefined>;
   /** The project's files or folders that this one imports. */
   importsOf(path: string): Promise<string[]>;
+  /** The same for any text at `path`, by the names that it gives them. */
+  importsIn(path: string, text: string): Promise<Map<string, string>>;
   /** The code that imports a file or, if that is no code, names it. */
   usersOf(path: string, among: (path: string) => boolean): AsyncIterable<string>;
   /** Whether only the inline tests of some file import this one. */
@@ -118,6 +120,18 @@ async function usageOf(paths: string[], texts: ReadonlyMap<string, string>): Pro
     entryPoints: new Set(manifests.flatMap((path) => resolved(path, facts.get(path)))),
     factsOf,
     importsOf,
+
+    async importsIn(path, text) {
+      const from = { path, format: formatOf(path) };
+      const names = (await read(path, text))?.imports ?? [];
+
+      return new Map(
+        names.flatMap((name) => {
+          const unit = resolve(from, name);
+          return unit ? [[name, unit] as const] : [];
+        }),
+      );
+    },
 
     async *usersOf(path, among) {
       for (const user of mentioning(path, among)) if (await uses(user, path)) yield user;

@@ -13,6 +13,7 @@ import type { Weakening } from "./guard/weakenings.js";
 import { beginHeadStart } from "./head-start.js";
 import type { Verifier } from "./parts.js";
 import { prove, withoutProof } from "./prove.js";
+import { renamedPackages } from "./renamed-packages.js";
 import { originOf, type VerifyRequest } from "./request.js";
 import { pathsWith } from "./roles.js";
 
@@ -118,7 +119,12 @@ async function tidily(
 
 async function gather(known: Case, verifier: Verifier, checked: Checked[]): Promise<Gathered> {
   const { request, subject, plan, weakenings } = known;
-  const baseline = openBaseline(verifier, originOf(request));
+  const whole =
+    subject.base === subject.origin
+      ? subject
+      : await changeFrom(verifier, subject.origin, subject.commit);
+  const renamed = await renamedPackages(verifier.workspace.history, whole);
+  const baseline = openBaseline(verifier, originOf(request), renamed);
   const isBaseline = subject.origin === (await verifier.workspace.history.treeOf(subject.commit));
 
   const { commit } = subject;

@@ -4,7 +4,7 @@ import { ensureBareRepository } from "./disk.js";
 import { gitBytes, objectId, type Repository, splitFields } from "./host-git.js";
 import { inspect } from "./inspect.js";
 import { push } from "./push.js";
-import { applicableDiff, changes, rawChanges, readableDiff } from "./tree-diff.js";
+import { applicableDiff, changes, rawChanges, readableDiff, renames } from "./tree-diff.js";
 import { commit, merge, mergeBase, pick, replay } from "./tree-edit.js";
 import { listFiles, readFile, readFiles, treeOf } from "./tree-files.js";
 import type { History, Identity } from "./workspace.js";
@@ -53,6 +53,7 @@ export function historyOf(repository: Repository): Omit<History, "identity"> {
     changes: (from, to) => changes(repository, from, to),
     changedPaths: async (from, to) =>
       (await rawChanges(repository, from, to)).map(({ path }) => path),
+    renames: (from, to) => renames(repository, from, to),
     inspect: (from, to) => inspect(repository, from, to),
     diff: (from, to, options) =>
       options?.binary ? applicableDiff(repository, from, to) : readableDiff(repository, from, to),

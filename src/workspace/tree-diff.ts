@@ -89,6 +89,24 @@ export async function changes(
   return describeChanges(repository, from, to, await rawChanges(repository, from, to));
 }
 
+export async function renames(
+  repository: Repository,
+  from: string,
+  to: string,
+): Promise<Map<string, string>> {
+  const args = diffTree(from, to, "--find-copies", "--diff-filter=CR", "--name-status", "-z");
+  const fields = splitFields((await gitFact(repository, args)).toString());
+  const moved = new Map<string, string>();
+  const copied = new Set<string>();
+
+  for (let at = 0; at < fields.length; at += 3) {
+    const [status = "", source = "", target = ""] = fields.slice(at, at + 3);
+    if (status.startsWith("R")) moved.set(source, target);
+    else copied.add(source);
+  }
+  return new Map([...moved].filter(([source]) => !copied.has(source)));
+}
+
 export async function readableDiff(
   repository: Repository,
   from: string,

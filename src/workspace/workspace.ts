@@ -94,6 +94,8 @@ export interface History {
   changes(from: string, to: string): Promise<FileChange[]>;
   /** The paths of `changes`, at a third of the cost. */
   changedPaths(from: string, to: string): Promise<string[]>;
+  /** New paths by old, as git pairs them. A file that is now in two places has not just moved. */
+  renames(from: string, to: string): Promise<Map<string, string>>;
   inspect(from: string, to: string): Promise<InspectedChange[]>;
   /** A unified diff. With `binary`, one that `git apply` takes. */
   diff(from: string, to: string, options?: { binary?: boolean }): Promise<string>;

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { findRoles } from "../../src/proof/roles.js";
 
 const TEST = 'require("../src/add.js"); require("node:assert");\n';
+const LISTING = 'fs.readdirSync("examples");\n';
 const using = (path) => ({ "test/add.test.js": `${TEST}require("../${path}");\n` });
 
 const besideAdd = (use) => [
@@ -147,6 +148,17 @@ test.each([
     { "src/add.js": 'read("config.json");\n' },
     "test",
   ],
+  ...[
+    ["that a test lists", "examples/neg.txt", {}, "test"],
+    ["in a folder of its own, that a test lists", "examples/neg/sum.ans", {}, "test"],
+    ["that product code lists too", "examples/neg.txt", { "src/add.js": LISTING }, "product"],
+    ["beside those that a test lists", "samples/neg.txt", {}, "product"],
+  ].map(([how, path, files, role]) => [
+    `an example ${how}`,
+    path,
+    { "test/add.test.js": TEST + LISTING, ...files },
+    role,
+  ]),
   ["a conftest.py", "conftest.py", {}, "runner"],
   ["a compiler's settings", "tsconfig.json", {}, "settings"],
   ["a list of authors", "AUTHORS", {}, "docs"],

@@ -262,7 +262,8 @@ function isBeyondDoubt(path: string): boolean {
   if (isCode(path)) {
     return isNamedAsTest(path) && (mayHoldInlineTests(path) || importedUnitOf(path) !== path);
   }
-  const isForPeople = DOCUMENT.test(path) && /^(?:docs?\/|[^/]*$)|\/(?:README|CHANGE)/.test(path);
+  const isForPeople =
+    DOCUMENT.test(path) && /^(?:docs?\/|[A-Z][^/]*$|readme)|\/(?:README|CHANGE)/.test(path);
   return isSetting(path) || isForPeople || /^(?:tests?|e2e)\/|testdata\//.test(path);
 }
 

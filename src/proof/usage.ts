@@ -42,7 +42,8 @@ export function isCode(path: string): boolean {
 
 /** Whether a path's words say that it is there for tests. */
 export function isForTests(path: string): boolean {
-  return FOR_TESTS.test(path);
+  const isTestData = !isCode(path) && /^test[_-]/.test(nameOf(path));
+  return isTestData || FOR_TESTS.test(path.replace(/(?<=[Mm]ock|[Ff]ake)(?=[A-Z])/, "-"));
 }
 
 /** The trees of a change share most files, and each is read once. */

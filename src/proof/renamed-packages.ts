@@ -1,5 +1,4 @@
-// Go and Cargo begin a test's name with its package's, which a change can rename.
-
+// Some runners begin a test's name with its package's, which a change can rename.
 import { entriesOf, type Ledger } from "../domain/ledger.js";
 import { ecosystemOfFormat, manifestFormatOf } from "../ecosystems/formats.js";
 import { importedUnitOf } from "../ecosystems/imports.js";

@@ -2,7 +2,7 @@ import { StopRequest } from "../domain/errors.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
-/** One Ctrl-C can come twice: from the terminal, and passed on by a wrapper such as `npm start`. */
+/** One Ctrl-C can come twice: from the terminal, and passed on by a start script. */
 const ECHO_MS = 1000;
 
 /**

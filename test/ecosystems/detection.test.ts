@@ -119,6 +119,25 @@ test.each([
     { setup: [], checks: [] },
   ],
   [
+    "a member named like a folder of samples, if the root's script tests it",
+    {
+      "package.json": json({ test: "npm test --workspaces" }, { workspaces: ["packages/*"] }),
+      "packages/docs/package.json": json({ test: "ava" }),
+      "packages/demo/package.json": json({ build: "vite build" }),
+    },
+    { build: [], checks: ["cd packages/docs && npm test"] },
+  ],
+  [
+    "a build in a script that generates code after each install",
+    { "package.json": json({ test: "ava", build: "tsc", postinstall: "node scripts/gen.js" }) },
+    { build: ["npm run postinstall", "npm run build"] },
+  ],
+  [
+    "no build in one that needs network",
+    { "package.json": json({ test: "ava", postinstall: "node download-build.js" }) },
+    { build: [] },
+  ],
+  [
     "a folder with an odd name, quoted",
     { "it's $(here)/go.mod": "" },
     { checks: ["cd 'it'\\''s $(here)' && go test -v -count=1 ./..."] },

@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import semver from "semver";
 import type { ActionCall } from "../shared/ci.js";
 import { NOTHING, type Package, type Requirement, when } from "../shared/package.js";
-import { foldersWith, type Tree, textsOf, valueAt, yamlOf } from "../shared/tree.js";
+import { foldersWith, isAside, type Tree, textsOf, valueAt, yamlOf } from "../shared/tree.js";
 import { inRange, requirement } from "../shared/versions.js";
 import { nodeCi } from "./ci.js";
 import { type Manifest, parseManifest } from "./manifest.js";
@@ -13,6 +13,8 @@ import {
   checkScripts,
   FANS_OUT,
   focusedOn,
+  generatingScripts,
+  isUsable,
   runScript,
 } from "./scripts.js";
 import { NODE } from "./tools.js";
@@ -70,13 +72,9 @@ export async function detectWith(
   tree: Tree,
   choose: (tree: Tree, root: Folder) => Promise<Client | undefined>,
 ): Promise<Package[]> {
-  const folders: Folder[] = [];
-  for (const dir of foldersWith(tree, "package.json")) {
-    const manifest = parseManifest(Buffer.from(await tree.text(dir, "package.json")));
-    const empty = { scripts: {}, dependencies: {}, devDependencies: {}, optionalDependencies: {} };
-    folders.push({ dir, manifest: manifest ?? empty, broken: !manifest });
-  }
-
+  const folders = await Promise.all(
+    foldersWith(tree, "package.json").map((dir) => folderAt(tree, dir)),
+  );
   const packages: Package[] = [];
   const taken = new Set<Folder>();
 
@@ -95,6 +93,12 @@ export async function detectWith(
   return packages;
 }
 
+async function folderAt(tree: Tree, dir: string): Promise<Folder> {
+  const manifest = parseManifest(Buffer.from(await tree.text(dir, "package.json")));
+  const empty = { scripts: {}, dependencies: {}, devDependencies: {}, optionalDependencies: {} };
+  return { dir, manifest: manifest ?? empty, broken: !manifest };
+}
+
 async function membersOf(tree: Tree, root: Folder, folders: Folder[]): Promise<Folder[]> {
   const { workspaces } = root.manifest;
   const pnpm = yamlOf(await tree.text(root.dir, "pnpm-workspace.yaml"));
@@ -104,11 +108,24 @@ async function membersOf(tree: Tree, root: Folder, folders: Folder[]): Promise<F
 
   const matches = (glob: string, dir: string): boolean =>
     picomatch.isMatch(dir, posix.join(root.dir, glob).replace(/\/$/, "") || ".");
-  const isMember = ({ dir }: Folder): boolean =>
+  const isMember = (dir: string): boolean =>
     globs.some((glob) => !glob.startsWith("!") && matches(glob, dir)) &&
     !globs.some((glob) => glob.startsWith("!") && matches(glob.slice(1), dir));
 
-  return folders.filter((folder) => folder !== root && isMember(folder));
+  const members = folders.filter((folder) => folder !== root && isMember(folder.dir));
+  const { test = "" } = root.manifest.scripts;
+  if (!FANS_OUT.test(test) || /--(?:filter|scope|ignore|exclude)/.test(test)) return members;
+
+  // The root's script tests every member, also one with a name such as `docs`.
+  const aside = tree.paths
+    .filter((path) => path.endsWith("/package.json") && isAside(path))
+    .map(posix.dirname)
+    .filter(isMember);
+
+  for (const folder of await Promise.all(aside.map((dir) => folderAt(tree, dir)))) {
+    if (isUsable("test", folder.manifest.scripts)) members.push(folder);
+  }
+  return members;
 }
 
 async function workspaceOf(
@@ -132,7 +149,9 @@ async function workspaceOf(
       ...NOTHING,
       ecosystem: "node",
       dir: folder.dir,
-      build: build ? [runScript(client.name, build)] : [],
+      build: [...generatingScripts(folder.manifest.scripts), ...(build ? [build] : [])].map(
+        (name) => runScript(client.name, name),
+      ),
       checks: checks.map((name) => checkCommand(client.name, name, folder.manifest.scripts)),
       ci: nodeCi({
         manifest: folder.manifest,

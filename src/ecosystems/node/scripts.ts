@@ -67,6 +67,14 @@ export function buildScript(scripts: Scripts): string | undefined {
   return ["build", ...rebuild].find((name) => isUsable(name, scripts));
 }
 
+/** So is what `postinstall` generated. Any other work of that script may need network. */
+export function generatingScripts(scripts: Scripts): string[] {
+  const work = [...reachedBy("postinstall", scripts)].map((it) => scripts[it]).join("\n");
+  const generates = /gen(?:erate)?\b|\b(?:build|compile|tsc|patch-package)\b/.test(work);
+
+  return when(generates && !/install|download|fetch|rebuild|gyp/.test(work), "postinstall");
+}
+
 /** The usual ones, less any whose work another of them does. */
 export function checkScripts(scripts: Scripts): string[] {
   const usual = CHECK_SCRIPTS.flatMap((names) => names.find((it) => isUsable(it, scripts)) ?? []);

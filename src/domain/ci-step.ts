@@ -16,6 +16,8 @@ const reasonSchema = z.enum([
   "no_check",
   "overlaps",
   "options",
+  "follows",
+  "generator",
   "unknown",
   "not_configured",
   "too_many",
@@ -47,10 +49,12 @@ const REASONS: Record<Reason, string> = {
   rewrites: "it changes files, or never ends",
   no_check: "it does not look like a check",
   overlaps: "a part of it would run twice",
-  options: "Forge runs the tests, but without these options",
+  options: "Forge runs the tests, but without these options or variables",
+  generator: "it makes files for the checks, and may need more than set-up provides",
+  follows: "it looks at the result of a step that Forge does not run",
   unknown: "Forge cannot tell whether it is a check",
   too_many: "there are too many checks already",
-  not_configured: "forge.yml's checks leave it out",
+  not_configured: "forge.yml's commands leave it out",
 };
 
 /** Holds the repository's own text. */

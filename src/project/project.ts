@@ -75,10 +75,11 @@ export async function findProject(
   );
   const packages = await detectPackages(tree, scripts, actions);
 
-  const build = config.build ?? commandsOf(packages, "build");
   const own = config.checks ?? commandsOf(packages, "checks");
   const ci = await planCi(tree, jobs, packages, {
-    commands: [...build, ...own],
+    build: config.build ?? commandsOf(packages, "build"),
+    checks: own,
+    isBuildClosed: config.build !== undefined,
     closed: config.checks !== undefined,
     env: (detected) => environmentOf(detected, config.env),
     isProvided: startsService,
@@ -105,7 +106,7 @@ export async function findProject(
 
   return {
     setup: [...tools, ...install, ...forCi],
-    build,
+    build: ci.build,
     checks,
     reports: config.reports ?? [],
     packageChangesIn,

@@ -9,6 +9,8 @@ import {
 
 const FORMATTED = 'test -z "$(gofmt -l . | tee /dev/stderr)"';
 
+const OTHER_TESTS = / --?(?:tags|fuzz)[ =]\S+| -args .*/g;
+
 export const goCi: CiReader = {
   ...READS_NOTHING,
   read,
@@ -25,7 +27,7 @@ function read(words: readonly string[]): Reading | undefined {
   const line = words.join(" ");
 
   if (/^(?:(?:rich)?go test|gotestsum|ginkgo)(?: |$)/.test(line))
-    return { kind: "check", suite: TESTS, extras: / --?tags[ =]\S+/.exec(line)?.[0].trim() };
+    return { kind: "check", suite: TESTS, extras: line.match(OTHER_TESTS)?.join("").trim() };
   if (/^go vet\b/.test(line)) return { kind: "check", suite: "vet" };
 
   // gofmt names the files that it would change, and exits with 0 all the same.

@@ -34,5 +34,6 @@ function read([program = "", ...given]: readonly string[], pom: string): Reading
   }
 
   const later = LATER_CHECKS.test(pom) ? args.filter((it) => /^(?:verify|install)$/.test(it)) : [];
-  return { kind: "check", suite: TESTS, extras: [...later, ...goals].join(" ") };
+  const chosen = args.filter((it) => /^-D(?:test|groups|excludedGroups)=/.test(it));
+  return { kind: "check", suite: TESTS, extras: [...later, ...goals, ...chosen].join(" ") };
 }

@@ -2,6 +2,7 @@ import {
   type CiReader,
   left,
   optionIn,
+  PART,
   PREPARATION,
   READS_NOTHING,
   type Reading,
@@ -18,6 +19,13 @@ const INSTALLS =
 const USES_REGISTRY = /^(?:audit|outdated|view|info|dedupe|update|npm)$/;
 const BROWSERS = /^(?:playwright|cypress|wdio|karma)$/;
 const USUAL_SCRIPT = /^(?:test|lint|build|type-?check)$/;
+
+/** A runner's options that can bring in tests, or run them in another way. */
+const SELECTS =
+  /^--(?:recursive|f?grep|selectProjects|testMatch|testRegex|testPathIgnorePatterns|roots|rootDir|dir|browser|typecheck|env|environment)(?:[=.]|$)/;
+
+/** These take files as filters on what their settings select. */
+const FILTERS_FILES = /^(?:jest|vitest)$/;
 
 /** The packages of the programs that are named otherwise. */
 const PROVIDERS: Readonly<Record<string, string>> = {
@@ -114,6 +122,27 @@ function readClient(words: readonly string[]): Reading | undefined {
   return first === "run" && rest.includes("--if-present") ? PREPARATION : undefined;
 }
 
+/** A runner that is given no files looks only in the usual places. */
+function otherTests(
+  program: string,
+  args: readonly string[],
+  suite: string,
+  { scripts }: Manifest,
+): string {
+  const own = [...reachedBy("test", scripts)].map((it) => scripts[it]).join(" ");
+  const files = FILTERS_FILES.test(program) ? [] : (suite.split(PART)[1]?.split(" ") ?? []);
+  const isUsual = (file: string): boolean => {
+    const [folder = ""] = file.replace(/^\.\//, "").split("/");
+    return /^tests?(?:\.|$)/.test(folder) || own.includes(folder);
+  };
+  const options = args.flatMap((it, at) => {
+    const value = it.includes("=") || args[at + 1]?.startsWith("-") ? "" : (args[at + 1] ?? "");
+    return SELECTS.test(it) && !own.includes(`${it} ${value}`.trim()) ? `${it} ${value}` : [];
+  });
+
+  return [...options, ...files.filter((it) => !isUsual(it))].join(" ");
+}
+
 function readProgram(words: readonly string[], place: NodePackage): Reading | undefined {
   const [spec = "", ...args] = withoutLauncher(words);
   const [, program = "", version] = /^(@?[^@]*)(?:@(.+))?$/.exec(spec) ?? [];
@@ -146,6 +175,7 @@ function readProgram(words: readonly string[], place: NodePackage): Reading | un
     kind: "check" as const,
     suite: suite ?? [program, ...args].join(" "),
     unsafeAsWritten: kept.length < args.length,
+    ...(suite?.startsWith(TESTS) && { extras: otherTests(program, args, suite, place.manifest) }),
   };
 
   if (program === "node" || program === "bun") return check;

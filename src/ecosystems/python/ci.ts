@@ -13,6 +13,7 @@ import { quote, when } from "../shared/package.js";
 import { asArgument } from "../shared/shell.js";
 import { type Tree, tomlOf } from "../shared/tree.js";
 import { BASIC_HOOKS, BASIC_PACKAGE, installOf, PIP, type Pins } from "./pins.js";
+import { type PytestSettings, readPytest, selectionOf } from "./pytest-calls.js";
 import { type Environment, hatchScript, readTox, type Tox } from "./task-runners.js";
 
 const LINTER =
@@ -37,6 +38,9 @@ interface PythonPackage {
   declared: string;
   pyproject: unknown;
   tox: Tox | undefined;
+  pytest: PytestSettings;
+  /** From the package to the folder of the call. */
+  from: string;
 }
 
 export async function pythonCi(
@@ -46,10 +50,11 @@ export async function pythonCi(
 ): Promise<CiReader> {
   const pyproject = tomlOf(await tree.text(dir, "pyproject.toml"));
   const tox = await readTox(tree, dir, pyproject);
+  const pytest = await readPytest(tree, dir, pyproject);
   const usual = ["py", ...(tox?.names ?? []).filter((it) => USUAL_ENVIRONMENT.test(it))];
 
   return {
-    read: (words) => read(words, { ...known, pyproject, tox }),
+    read: (words, from = ".") => read(words, { ...known, pyproject, tox, pytest, from }),
     usual: tox
       ? usual.map((it) => ({ source: posix.join(dir, tox.file), script: `tox -e ${it}` }))
       : [],
@@ -121,8 +126,8 @@ function read(words: readonly string[], place: PythonPackage): Reading | undefin
   if (/^(?:python[\d.]*|coverage run) (?:-\S+ |dev )*-m /.test(line)) {
     return read(rest.slice(rest.indexOf("-m") + 1), place);
   }
-  if (/^(?:pytest|py\.test|unittest|hatch test)(?: |$)/.test(line))
-    return { kind: "check", suite: TESTS };
+  if (/^py\.?test$/.test(program)) return readPytestCall(rest, place);
+  if (/^(?:unittest|hatch test)(?: |$)/.test(line)) return { kind: "check", suite: TESTS };
   if (/^(?:uvx|uv tool run|pipx run) /.test(line)) return readDownloaded(words, place);
   if (/^hatch run /.test(line))
     return wrapperOf(rest[1] ?? "", hatchScript(place.pyproject, rest.slice(1)), !place.isLocked);
@@ -145,6 +150,14 @@ function read(words: readonly string[], place: PythonPackage): Reading | undefin
     return left("no_check");
 
   return INSTALLS.test(program) ? PREPARATION : readLinter(program, rest, place.pins);
+}
+
+function readPytestCall(args: readonly string[], { from, pytest, pins }: PythonPackage): Reading {
+  const { extras, command } = selectionOf(args, from, pytest);
+  if (!command) return { kind: "check", suite: TESTS, extras };
+
+  const install = [installOf("pytest", pins)];
+  return { kind: "check", suite: TESTS, extras, command, isAddition: true, install };
 }
 
 function afterOptions(words: readonly string[]): string[] {

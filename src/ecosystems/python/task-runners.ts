@@ -67,7 +67,7 @@ function fromIni(file: string, text: string): Tox {
   };
 }
 
-function parseIni(text: string): Map<string, Map<string, string[]>> {
+export function parseIni(text: string): Map<string, Map<string, string[]>> {
   const sections = new Map<string, Map<string, string[]>>();
   let section = new Map<string, string[]>();
   let values: string[] = [];

@@ -12,6 +12,8 @@ const LINTERS: Readonly<Record<string, RegExp>> = {
   standardrb: /["']standard["']/,
 };
 
+const OTHER_TESTS = / (?:--tag|-t|--pattern|-P)[ =][^~\s]\S*/g;
+
 /** `gems` is the text of the Gemfile and the gemspec. */
 export function rubyCi(launcher: string, gems: string): CiReader {
   function read(words: readonly string[]): Reading | undefined {
@@ -21,7 +23,7 @@ export function rubyCi(launcher: string, gems: string): CiReader {
 
     const call = line.replace(/^(?:ruby(?: -\S+)* )?(?:\.\/)?(?:(?:bin|exe)\/)?/, "");
     if (/^(?:rspec\b|rake$|(?:rake|rails) (?:test|spec)(?: |$))/.test(call))
-      return { kind: "check", suite: TESTS };
+      return { kind: "check", suite: TESTS, extras: call.match(OTHER_TESTS)?.join("").trim() };
 
     const linter = Object.keys(LINTERS).find((it) => call.split(" ").slice(0, 2).includes(it));
     if (!linter || !LINTERS[linter]?.test(gems)) return undefined;

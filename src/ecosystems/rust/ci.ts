@@ -39,8 +39,10 @@ function read([program, ...args]: readonly string[]): Reading | undefined {
     case "test":
     case "nextest":
     case "llvm-cov":
-    case "tarpaulin":
-      return { kind: "check", suite: TESTS, extras: features };
+    case "tarpaulin": {
+      const ignored = args.filter((it) => /^--(?:include-|run-)?ignored\b/.test(it));
+      return { kind: "check", suite: TESTS, extras: [features ?? [], ...ignored].flat().join(" ") };
+    }
     case "fmt": {
       const unsafeAsWritten = !args.includes("--check");
       return { kind: "check", suite: command, command: "cargo fmt --all --check", unsafeAsWritten };

@@ -7,6 +7,12 @@ export interface CheckReading {
   suite: string;
   /** Its options that bring in other code or further checks, which a plain run of the suite lacks. */
   extras?: string;
+  /** `command` runs only the tests that `extras` add. */
+  isAddition?: boolean;
+  /** Nothing shows that it works offline, with what set-up installs. */
+  mayNeedMore?: boolean;
+  /** By its name, it makes files. */
+  generates?: boolean;
   /** How Forge calls it, where that differs: in a form that changes no file, or without a launcher. */
   command?: string;
   /** It would change files or need network, if it were called as the project wrote it. */
@@ -67,8 +73,8 @@ export interface ActionCall {
 
 /** What a package makes of the project's CI. */
 export interface CiReader {
-  /** Undefined for a program of another ecosystem. */
-  read(words: readonly string[]): Reading | undefined;
+  /** Undefined for a program of another ecosystem. `from` leads from the package to the call. */
+  read(words: readonly string[], from?: string): Reading | undefined;
   /** Calls that count even if no workflow makes them, each with the file that defines it. */
   usual: { source: string; script: string }[];
   /** By the hook's id. */

@@ -14,7 +14,24 @@ const NO_CHECK =
   /(?<![a-z])(?:bench(?:marks?)?|perf(?:ormance)?|fuzz|serve|start|watch|dev|clean|fix|update|bump|setup|docs?|site|version)(?![a-z])/i;
 const BUILDS =
   /(?<![a-z])(?:build|compile|bundle|generate|gen|codegen|pack|migrate|seed|report)(?![a-z])/i;
+const GENERATES = /(?<![a-z])(?:build|compile|bundle|generate|gen|codegen)(?![a-z])/i;
 const CHECKS = /(?<![a-z])(?:check|lint|verify|validate)(?![a-z])/i;
+
+/** In the names of tests. */
+const REACHES_OUT =
+  /(?<![a-z])(?:network|online|internet|remote|live|external|db|database|gpu|cuda)(?![a-z])/i;
+
+/** In a script's source. */
+const CALLS_OUT =
+  /\bfetch\b|["'](?:node:)?(?:https?|child_process)["']|\b(?:axios|undici|octokit|urllib|requests|httpx|subprocess|LWP)\b/;
+
+/** A module of Python's beyond the usual ones, which CI may have installed by its name. */
+const IMPORTS_MORE =
+  /^(?:import|from) (?!(?:__future__|argparse|ast|collections|csv|dataclasses|datetime|enum|functools|glob|io|itertools|json|math|os|pathlib|re|shutil|string|sys|textwrap|typing)\b)/m;
+
+/** Programs of packages that make or remove files, and need nothing else. */
+const MAKES_FILES =
+  /^(?:babel|swc|esbuild|rollup|tsup|tsdown|unbuild|webpack|vite|peggy|pegjs|jison|nearleyc|coffee|sass|rimraf|del|mkdirp|shx|cpy|cpx|copyfiles)$/;
 
 const NETWORK = /^(?:curl|wget|docker|docker-compose|podman|ssh|scp|rsync|gh|aws|gcloud|kubectl)$/;
 const SYSTEM = /^(?:sudo|apt|apt-get|brew|choco|apk|dnf|nvm)$/;
@@ -48,6 +65,21 @@ export function objectionTo(name: string): Reason | undefined {
   if (NEEDS_MORE.test(name)) return "network";
   if (BUILDS.test(name) && !isCheckName(name)) return "no_check";
   return NO_CHECK.test(name) && !CHECKS.test(name) ? "no_check" : undefined;
+}
+
+/** Whether a script or a target of this name makes code, and has no other objection to it. */
+export function generates(name: string): boolean {
+  return GENERATES.test(name) && objectionTo(name) === "no_check" && !NO_CHECK.test(name);
+}
+
+export function makesFiles(program: string): boolean {
+  return MAKES_FILES.test(program);
+}
+
+/** Why the tests that these folders or marks select are not run. */
+export function objectionToTests(names: string): Reason | undefined {
+  if (NEEDS_MORE.test(names) || REACHES_OUT.test(names)) return "network";
+  return NO_CHECK.test(names) ? "options" : undefined;
 }
 
 export function utilityOf(words: readonly string[]): Utility | undefined {
@@ -106,9 +138,13 @@ async function readScript(
   }
 
   const objection = objectionTo(words.slice(0, 3).join(" "));
+  const mayNeedMore =
+    !path || CALLS_OUT.test(script) || (path.endsWith(".py") && IMPORTS_MORE.test(script));
+  if (objection === "no_check" && path && generates(path) && !mayNeedMore)
+    return { kind: "check", suite, generates: true };
   if (objection) return left(objection);
 
   // Only the steps before it could have made a program that the repository does not hold.
   const isBuilt = !path && !INTERPRETER.test(words[0] ?? "");
-  return { kind: "check", suite, ...(isBuilt && { dependent: true }) };
+  return { kind: "check", suite, mayNeedMore, ...(isBuilt && { dependent: true }) };
 }

@@ -18,11 +18,23 @@ import {
   statementsOf,
 } from "../../ecosystems/shared/shell.js";
 import { isAside, type Tree } from "../../ecosystems/shared/tree.js";
-import { isCheckName, objectionTo, readProgram, type Utility, utilityOf } from "./programs.js";
+import {
+  generates,
+  isCheckName,
+  makesFiles,
+  objectionTo,
+  objectionToTests,
+  readProgram,
+  type Utility,
+  utilityOf,
+} from "./programs.js";
 
 const DEEPEST = 8;
 const MOST_CALLS = 5000;
 const OF_THE_RUNNER = /\$\{?(?:GITHUB|RUNNER)_/;
+
+const WRITES = /(?:^|[\s;&|])(?:cp|mv|ln|sed -i) |[^\d>]>+ *(?!\/dev\/)[\w.$]/;
+const OUTSIDE = /[\s>"](?:~|\$\{?HOME|\/(?!dev\/|tmp\b)\w)/;
 
 const LEFT_ASIDE = ECOSYSTEMS.flatMap(({ dependencies }) =>
   dependencies.hasManifestsAside ? [] : dependencies.manifests,
@@ -37,25 +49,38 @@ export interface Runnable {
 }
 
 export interface Check
-  extends Pick<CheckReading, "unsafeAsWritten" | "dependent" | "extras" | "dryRun"> {
+  extends Pick<
+    CheckReading,
+    "unsafeAsWritten" | "dependent" | "extras" | "isAddition" | "mayNeedMore" | "dryRun"
+  > {
   kind: "check";
   text: string;
   /** With the package or the folder that it belongs to. */
   suite: string;
   isTest?: boolean;
+  /** It only looks at files, as `diff` does. */
+  asserts?: boolean;
   run: Runnable;
   install: string[];
+}
+
+interface Parts {
+  text: string;
+  items: Item[];
+  /** How to run it, if it makes files that a check may read. */
+  makes?: Runnable;
+  mayNeedMore?: boolean;
 }
 
 export type Item =
   | Check
   | { kind: "left"; text: string; reason: Reason }
-  | { kind: "preparation" }
+  | { kind: "preparation"; isBuild?: boolean }
   | { kind: "utility" }
   /** `whole` runs them all. Where they are `inseparable`, nothing else can. */
-  | { kind: "group"; text: string; items: Item[]; whole?: Runnable; inseparable?: boolean }
+  | (Parts & { kind: "group"; whole?: Runnable; inseparable?: boolean })
   /** Not to be run. Its items tell whether Forge runs the same suites anyway. */
-  | { kind: "barred"; text: string; items: Item[]; reason: Reason };
+  | (Parts & { kind: "barred"; reason: Reason });
 
 export interface Scope {
   tree: Tree;
@@ -137,6 +162,11 @@ export function forbid(item: Item, reason: Reason): Item {
   return { kind: "barred", text: item.text, items: [item], reason };
 }
 
+/** Alone it is no check. */
+function generator(item: Check | (Item & Parts), makes: Runnable): Item {
+  return { kind: "barred", text: item.text, items: [item], reason: "no_check", makes };
+}
+
 async function resolveCall(call: Call, text: string, outer: Scope): Promise<Item> {
   if (++outer.spent.calls > MOST_CALLS) return { kind: "left", text, reason: "no_check" };
 
@@ -158,18 +188,30 @@ async function resolveCall(call: Call, text: string, outer: Scope): Promise<Item
   }
 
   switch (reading.kind) {
-    case "check":
-      return check(reading);
+    case "check": {
+      const item = check(reading);
+      if (reading.generates) return generator(item, item.run);
+
+      const objection = reading.isAddition && objectionToTests(reading.extras ?? "");
+      return objection ? forbid(item, objection) : item;
+    }
     case "utility":
-      return reading.asserts ? check({ kind: "check", suite: text }) : { kind: "utility" };
+      return reading.asserts
+        ? { ...check({ kind: "check", suite: text }), asserts: true }
+        : { kind: "utility" };
     case "wrapper":
       return resolveWrapper(reading, text, scope);
     case "preparation":
-      return reading;
+      return { ...reading, isBuild: /^(?:npm|pnpm|yarn|bun) (?:run )?build\b/.test(written) };
     case "left":
       // In a package's own script, a program that nobody knows is one of its dependencies.
       return launcher && (reading.reason === "program" || reading.reason === "unknown")
-        ? check({ kind: "check", suite: written, command: `${launcher} ${written}` })
+        ? check({
+            kind: "check",
+            suite: written,
+            command: `${launcher} ${written}`,
+            mayNeedMore: !makesFiles(call.words[0] ?? ""),
+          })
         : { ...reading, text };
   }
 }
@@ -187,7 +229,7 @@ async function read(
 
   const owners = packages.filter((it) => isWithin(it.dir, dir));
   for (const owner of owners.toSorted((a, b) => b.dir.length - a.dir.length)) {
-    const reading = owner.ci.read(words);
+    const reading = owner.ci.read(words, posix.relative(owner.dir, dir) || ".");
     if (reading) return { reading, place: `${owner.ecosystem} ${owner.dir}` };
   }
   return { reading: (await readProgram(tree, dir, words)) ?? left("program") };
@@ -198,6 +240,14 @@ function isOwnProject(tree: Tree, packages: readonly Package[], dir: string): bo
   if (!isAside(`${dir}/`) || packages.some((it) => it.dir === dir)) return false;
 
   return tree.paths.some((path) => posix.dirname(path) === dir && matchesAny(LEFT_ASIDE, path));
+}
+
+export function writesFiles(script: string): boolean {
+  return WRITES.test(script) && !OUTSIDE.test(script);
+}
+
+export function hasOnlyUtilities(items: readonly Item[]): boolean {
+  return leavesOf(items).every(({ kind }) => kind === "utility");
 }
 
 async function resolveWrapper(wrapper: WrapperReading, text: string, scope: Scope): Promise<Item> {
@@ -215,18 +265,18 @@ async function resolveWrapper(wrapper: WrapperReading, text: string, scope: Scop
   const whole = command ? { dir, command, variables } : undefined;
 
   // Such as a target that does all its checking with awk.
-  if (
-    whole &&
-    callers.length === 0 &&
-    isCheckName(name) &&
-    leavesOf(items).every(({ kind }) => kind === "utility")
-  ) {
+  if (whole && callers.length === 0 && isCheckName(name) && hasOnlyUtilities(items)) {
     items.push({ kind: "check", text, suite: key, run: whole, install: [] });
   }
 
   const inseparable =
     !!whole && items.length === 1 && items.every((it) => it.kind === "group" && it.inseparable);
   const group: Item = { kind: "group", text, items, whole, inseparable };
+  if (whole && generates(name)) return generator(group, whole);
+
   const objection = objectionTo(name) ?? wrapper.barred;
-  return objection ? forbid(group, objection) : group;
+  if (objection) return forbid(group, objection);
+
+  // Such as a target that copies a file into place, under any name.
+  return writesFiles(script) && hasOnlyUtilities(items) ? { ...group, makes: whole } : group;
 }

@@ -7,7 +7,15 @@ import { PRE_COMMIT_CONFIG, readHooks } from "../../ecosystems/shared/pre-commit
 import { findSecrets } from "../../text/secrets.js";
 import { resolveHook } from "./hooks.js";
 import { publishes } from "./programs.js";
-import { forbid, type Item, resolveScript, type Scope } from "./resolve.js";
+import {
+  forbid,
+  hasOnlyUtilities,
+  type Item,
+  leavesOf,
+  resolveScript,
+  type Scope,
+  writesFiles,
+} from "./resolve.js";
 import { usualTargets } from "./targets.js";
 import type { Job, Step, Values } from "./workflows.js";
 
@@ -150,9 +158,17 @@ async function resolveStep(job: Job, step: Step, env: Values, outer: Scope): Pro
   const items = await resolveScript(script, { ...outer, dir, unknown, variables });
 
   // Lines that copy a file or make a folder are there for those after them.
-  const isScript = items.some(({ kind }) => kind === "utility") && SETS_THE_SCENE.test(script);
+  const isScene = (it: Item): boolean => leavesOf([it]).length > 0 && hasOnlyUtilities([it]);
+  const isScript =
+    (items.some(({ kind }) => kind === "utility") && SETS_THE_SCENE.test(script)) ||
+    (items.some(isScene) && writesFiles(script));
   const whole = isScript ? { dir, command: script.trim(), variables } : undefined;
-  return { kind: "group", text: uses || script, items, whole };
+  const group: Item = { kind: "group", text: uses || script, items, whole };
+  if (!writesFiles(script) || !hasOnlyUtilities(items)) return group;
+
+  // Anything but a copy of the repository's own file may rest on what only CI's runner has.
+  const copied = /^cp (\S+) \S+$/.exec(script.trim())?.[1];
+  return { ...group, makes: whole, mayNeedMore: !copied || !outer.tree.has(dir, copied) };
 }
 
 function usable(env: Values, { packages }: Scope): Values {

@@ -1,6 +1,7 @@
 import type { StepNotRun } from "../domain/ci-step.js";
 import { type Evidence, type Finding, isAlarm, isAuthors } from "../domain/evidence.js";
 import { asBrokenTool } from "../project/broken-tools.js";
+import { onlyLooksForChanges } from "../project/ci/work.js";
 import { listSome } from "../text/words.js";
 import { accountForTests } from "./accounting.js";
 import { type Baseline, openBaseline } from "./baseline.js";
@@ -201,7 +202,8 @@ async function runAllChecks(trial: Trial, { planned, redefined }: CheckPlan): Pr
   if (redefined.commands.length === 0) return;
 
   // A check that the change redefines must also pass as it was defined before.
-  const checks = planned.filter(({ role }) => role === "check");
+  // One that looks for changed files would only find the earlier definitions.
+  const checks = planned.filter((it) => it.role === "check" && !onlyLooksForChanges(it.command));
   await runChecks(
     { ...trial, overlay: redefined.originals },
     checks.map(({ command }) => ({ command, role: "original", criteria: [] })),

@@ -1,6 +1,7 @@
 // Steps of CI that can fail where Forge's own checks pass: each is run, or listed.
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
+import { onlyLooksForChanges } from "../../src/project/ci/work.js";
 import { parseRepositoryConfig } from "../../src/project/config.js";
 import { findProject } from "../../src/project/project.js";
 
@@ -167,4 +168,12 @@ describe("a step that selects tests", () => {
     const files = { "go.mod": "", Makefile: "test:\n\tgo test -tags integration ./..." };
     expect((await detect(files)).listed).toEqual(["make test: options"]);
   });
+});
+
+test.each([
+  [DIFF, true],
+  ['test -z "$(git status --porcelain)"', true],
+  [`npm test && ${DIFF}`, false],
+])("`%s` is spared the run with a change's earlier definitions: %s", (command, isSpared) => {
+  expect(onlyLooksForChanges(command)).toBe(isSpared);
 });

@@ -16,15 +16,12 @@ import {
   scopeOf,
 } from "./resolve.js";
 import { type IsProvided, readSources, type Source } from "./sources.js";
-import { assignmentsOf, extrasOf, variablesOf, workOf } from "./work.js";
+import { assignmentsOf, extrasOf, looksForChanges, variablesOf, workOf } from "./work.js";
 import { CI_VALUE, type Job, type Values } from "./workflows.js";
 
 const MOST_CHECKS = 30;
 const MOST_LISTED = 50;
 const LONGEST_STEP = 120;
-
-/** Asks whether the steps before it changed a file. */
-const OF_THE_TREE = /\bgit (?:--no-pager )?(?:diff|status)(?!.*--check)/;
 
 export interface CiPlan {
   /** The whole build, with CI's steps that generate or compile. */
@@ -338,7 +335,7 @@ function followsGap(item: Item, from: Source, { gaps }: Progress): boolean {
   const checks = checksIn([item]);
   if (checks.length === 0 || !checks.every((it) => it.asserts)) return false;
 
-  const spansJob = !!from.job && OF_THE_TREE.test(item.text);
+  const spansJob = !!from.job && looksForChanges(item.text);
   return gaps.some((it) => it.from === from || (spansJob && it.from.job === from.job));
 }
 

@@ -1,6 +1,8 @@
 // What a check does, so that two which do the same are known as one.
 import { PART } from "../../ecosystems/shared/ci.js";
 import { quote } from "../../ecosystems/shared/package.js";
+import { callsOf } from "../../ecosystems/shared/shell.js";
+import { utilityOf } from "./programs.js";
 import type { Check } from "./resolve.js";
 import type { Values } from "./workflows.js";
 
@@ -33,4 +35,14 @@ export function assignmentsOf(variables: readonly string[], env: Values): string
   return [...values]
     .filter(([name, value]) => env[name] !== value)
     .map(([name, value]) => `${name}=${quote(value)}`);
+}
+
+/** Whether the command asks git if a file differs from the commit. */
+export function looksForChanges(command: string): boolean {
+  return /\bgit (?:--no-pager )?(?:diff|status)(?!.*--check)/.test(command);
+}
+
+/** And runs none of the project's own commands. */
+export function onlyLooksForChanges(command: string): boolean {
+  return looksForChanges(command) && callsOf(command).every(({ words }) => utilityOf(words));
 }

@@ -11,7 +11,7 @@ const SLOW = [
   "test/engine/phases/{gate,independent}.test.ts",
   "test/memory/run.test.ts",
   "test/proof/{rules,disguises,packages,moves}.test.ts",
-  "test/ecosystems/{dependencies,projects,proofs,reinstall,uv}.test.ts",
+  "test/ecosystems/{dependencies,pip,projects,proofs,reinstall,uv}.test.ts",
   "test/project/{broken-tools,ledger/runners,services/servers}.test.ts",
   "test/sandbox/private-registries.test.ts",
   "test/cli/{doctor,run,verify,setup}.test.ts",

@@ -1,5 +1,5 @@
 import { ecosystemNamed } from "../ecosystems/index.js";
-import type { ChangedFile, Reinstall, Update } from "../ecosystems/shared/dependencies.js";
+import type { Change, ChangedFile, Reinstall, Update } from "../ecosystems/shared/dependencies.js";
 import { inFolder, isWithin, ownerOf, type Package } from "../ecosystems/shared/package.js";
 import { matchesAny } from "../ecosystems/shared/patterns.js";
 import { isAside, readTree } from "../ecosystems/shared/tree.js";
@@ -18,25 +18,27 @@ import {
 } from "./manifests.js";
 import type { Supply } from "./project.js";
 
-type Step = Update & { owner: Package };
+type Step = Update & { owner: Package; files: ChangedFile[] };
 type Fetch = Extract<Step, { kind: "fetch" }>;
 
 /** Set-up's own dependencies or, if `tree` asks for others, ones fetched without running code. */
 export async function supplyFor(context: EnvironmentContext, tree: string): Promise<Supply> {
-  const steps = await stepsFor(context, tree);
+  const change = await changeTo(context, tree);
+  const steps = await stepsFor(change);
   const refusals = steps.filter((step) => step.kind === "refused");
   const fatal = refusals.find(({ stale }) => stale);
   if (fatal) return { ok: false, reason: fatal.reason };
 
   const notes = refusals.map(({ reason }) => reason);
-  const reinstalls = await reinstallsFor(context, tree);
+  const reinstalls = await reinstallsOf(change);
   if (reinstalls.length === 0 && !steps.some(({ kind }) => kind === "fetch")) {
     const donor = context.pristine;
     return { ok: true, donor, rebuild: [], reinstalls, lockfiles: new Map(), notes };
   }
 
   const { supplies } = context.project;
-  const key = JSON.stringify([await manifestDigest(context.workspace.history, tree), reinstalls]);
+  const digest = await manifestDigest(context.workspace.history, tree);
+  const key = JSON.stringify([digest, reinstalls, steps.map(({ files }) => files)]);
   const supply = supplies.get(key) ?? (await fetchFor(context, tree, steps, reinstalls, notes));
 
   // A failure may be the registry's, and is worth another try.
@@ -50,52 +52,69 @@ export function staleLockfiles(supply: Supply): string[] {
   return paths.filter((path) => !ecosystemOf(path)?.dependencies.needsLockfile);
 }
 
-async function stepsFor(context: EnvironmentContext, tree: string): Promise<Step[]> {
-  const { history } = context.workspace;
-  const commit = context.setUpAt;
-  const installers = context.project.packages.filter(({ installer }) => installer);
-  if (installers.length === 0) return [];
+async function changeTo(context: EnvironmentContext, tree: string): Promise<Change | undefined> {
+  const { workspace, project, setUpAt } = context;
+  const { history } = workspace;
+  const { packages, setup } = project;
+  if (packages.length === 0) return undefined;
 
-  const changed = (await history.changedPaths(await history.treeOf(commit), tree)).filter(
-    (path) =>
-      ecosystemOf(path) && (!isAside(path) || ecosystemOf(path)?.dependencies.hasManifestsAside),
-  );
-  if (changed.length === 0) return [];
+  const changed = await history.changedPaths(await history.treeOf(setUpAt), tree);
+  if (changed.length === 0) return undefined;
 
-  const [before, after] = await Promise.all([readTree(history, commit), readTree(history, tree)]);
-  const files = new Map<Package, ChangedFile[]>();
-
-  for (const path of changed) {
-    const owner = ownerOf(
-      installers.filter((it) => isManifestOf(ecosystemNamed(it.ecosystem), path)),
-      path,
-    );
-    const file = { path, before: await before.text(path), after: await after.text(path) };
-    const remains = owner && after.paths.some((it) => isWithin(owner.dir, it));
-    if (remains) files.set(owner, [...(files.get(owner) ?? []), file]);
-  }
-  return [...files].map(([owner, own]) => ({
-    ...ecosystemNamed(owner.ecosystem).dependencies.update(owner, own, before),
-    owner,
-  }));
+  const [start, now] = await Promise.all([readTree(history, setUpAt), readTree(history, tree)]);
+  return { changed, start, now, packages, setup };
 }
 
-/** The project's own packages that `tree` would install otherwise than set-up did. */
+async function stepsFor(change: Change | undefined): Promise<Step[]> {
+  if (!change) return [];
+
+  const { changed, start, now, packages } = change;
+  const installers = packages.filter(({ installer }) => installer);
+  const paths = new Map<Package, string[]>();
+  const give = (owner: Package, path: string) =>
+    paths.set(owner, [...(paths.get(owner) ?? []), path]);
+
+  for (const path of changed) {
+    const dependencies = ecosystemOf(path)?.dependencies;
+    if (!dependencies || (isAside(path) && !dependencies.hasManifestsAside)) continue;
+
+    const readers = installers.filter((it) => isManifestOf(ecosystemNamed(it.ecosystem), path));
+    const owner = ownerOf(readers, path);
+    if (owner) give(owner, path);
+  }
+  for (const owner of installers) {
+    const read = await ecosystemNamed(owner.ecosystem).dependencies.alsoReads?.(owner, change);
+    for (const path of read ?? []) if (changed.includes(path)) give(owner, path);
+  }
+
+  const steps: Step[] = [];
+  for (const [owner, own] of paths) {
+    if (!now.paths.some((it) => isWithin(owner.dir, it))) continue;
+
+    const files: ChangedFile[] = [];
+    for (const path of new Set(own)) {
+      files.push({ path, before: await start.text(path), after: await now.text(path) });
+    }
+    const { dependencies } = ecosystemNamed(owner.ecosystem);
+    steps.push({ ...(await dependencies.update(owner, files, start, change)), owner, files });
+  }
+  return steps;
+}
+
+/** What `tree` would install otherwise than set-up did, such as the project's own packages. */
 export async function reinstallsFor(
   context: EnvironmentContext,
   tree: string,
 ): Promise<Reinstall[]> {
-  const { workspace, project, setUpAt } = context;
-  const { history } = workspace;
-  const names = new Set(project.packages.map(({ ecosystem }) => ecosystem));
+  return reinstallsOf(await changeTo(context, tree));
+}
+
+async function reinstallsOf(change: Change | undefined): Promise<Reinstall[]> {
+  if (!change || change.setup.length === 0) return [];
+
+  const names = new Set(change.packages.map(({ ecosystem }) => ecosystem));
   const finders = [...names].flatMap((it) => ecosystemNamed(it).dependencies.reinstalls ?? []);
-  if (finders.length === 0 || project.setup.length === 0) return [];
-
-  const changed = await history.changedPaths(await history.treeOf(setUpAt), tree);
-  if (changed.length === 0) return [];
-
-  const [before, after] = await Promise.all([readTree(history, setUpAt), readTree(history, tree)]);
-  return (await Promise.all(finders.map((find) => find(changed, before, after)))).flat();
+  return (await Promise.all(finders.map((find) => find(change)))).flat();
 }
 
 async function fetchFor(

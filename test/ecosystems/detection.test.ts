@@ -258,16 +258,6 @@ test.each([
   ["npm", "package.json", json({ test: "a" }), json({ test: "b" }), { kind: "none" }],
   ["npm", "package.json", "{}", json({}, { overrides: { a: "github:a/b" } }), { kind: "refused" }],
   ["berry", "yarn.lock", "", 'resolution: "a@exec:./a.js"', { kind: "refused" }],
-  [
-    "pip",
-    "requirements.txt",
-    "a",
-    "a\nb[c]>=1 # why",
-    { fetch: like("--only-binary :all: 'b[c]>=1'") },
-  ],
-  ["pip", "requirements.txt", "a", "a\n-e .", { kind: "refused", stale: true }],
-  ["pip", "requirements.txt", "a", "a\n--no-binary :all:", { kind: "refused" }],
-  ["pip", "requirements.txt", "a", "a\nb.tar.gz", { kind: "refused" }],
   ["uv", "pyproject.toml", "", '[project]\ndependencies = ["a @ file:b"]', { kind: "refused" }],
   ["poetry", "pyproject.toml", "", '[tool.poetry.dependencies]\na = "1"', { kind: "refused" }],
   [

@@ -154,6 +154,14 @@ uvTest("a change to the lockfile alone is installed, in an extra for tests too",
   expect(await change(edits)).toMatchObject({ status: "passed", output: "pad 1" });
 });
 
+uvTest("a dependency that the change drops is gone", async () => {
+  const { change, lockOf } = await setUpWith(pyproject(["pad"]));
+  const edits = { "pyproject.toml": pyproject(), "uv.lock": await lockOf(pyproject()) };
+
+  const output = expect.stringContaining("No module named pad");
+  expect(await change(edits)).toMatchObject({ status: "failed", output, backendRuns: 0 });
+});
+
 uvTest("a workspace's member with a dynamic version gets its new dependency", async () => {
   const root = '[tool.uv.workspace]\nmembers = ["app"]\n';
   const { change } = await setUpWith(root, { "app/pyproject.toml": pyproject() });

@@ -1,29 +1,25 @@
 import { posix } from "node:path";
 import {
+  type Change,
   type ChangedFile,
   type Dependencies,
   NONE,
   refuse,
   type Update,
 } from "../shared/dependencies.js";
-import { type Package, quote } from "../shared/package.js";
-import { tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
-import { VIRTUALENV } from "./detect.js";
-import { PIP } from "./pins.js";
+import type { Package } from "../shared/package.js";
+import { type Tree, tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
+import { askedBeforeAndAfter } from "./asked.js";
+import { CONSTRAINTS_FILE, declaredIn, REQUIREMENTS_FILES } from "./declared.js";
+import { INTO_VIRTUALENV, pipUpdate, refuseOdd } from "./pip-fetch.js";
 import { reinstalls } from "./reinstall.js";
-import { isFromTheIndex } from "./requirement.js";
+import { isFromTheIndex, without } from "./requirement.js";
 import { dynamicFields, UV_FETCH, uvStandIns } from "./uv-fetch.js";
 
 const LOCKFILES = ["uv.lock", "poetry.lock"];
 
-/** The virtualenv is on the PATH, and Python runs a wheel's `.pth` files as it starts. */
-const INTO_VIRTUALENV = { kind: "fetch", mustBeLast: true } as const;
-
 export const dependencies: Dependencies = {
-  manifests: [
-    /(?:^|\/)(?:pyproject\.toml|[\w-]*requirements[\w-]*\.txt)$/,
-    /(?:^|\/)requirements\/[^/]+\.txt$/,
-  ],
+  manifests: [/(?:^|\/)pyproject\.toml$/, ...REQUIREMENTS_FILES, CONSTRAINTS_FILE],
   manifestPrograms: [/(?:^|\/)setup\.(?:py|cfg)$/],
   lockfiles: LOCKFILES,
   otherLockfiles: ["pdm.lock", "Pipfile.lock"],
@@ -34,34 +30,43 @@ export const dependencies: Dependencies = {
   isReadByCompiler: false,
 
   update,
+  alsoReads,
   reinstalls,
   publishedCopies: async () => [],
 };
 
-function update({ installer, dir }: Package, files: readonly ChangedFile[]): Update {
+async function alsoReads(owner: Package, change: Change): Promise<string[]> {
+  if (owner.installer !== "pip") return [];
+  return (await askedBeforeAndAfter(owner, change)).flatMap(({ paths }) => paths);
+}
+
+function update(
+  owner: Package,
+  files: readonly ChangedFile[],
+  _: Tree,
+  change: Change,
+): Update | Promise<Update> {
+  return owner.installer === "pip" ? pipUpdate(owner, change) : lockedUpdate(owner, files);
+}
+
+function lockedUpdate({ installer, dir }: Package, files: readonly ChangedFile[]): Update {
   const [before = [], after = []] = (["before", "after"] as const).map((side) =>
     files.flatMap((file) => requirementsIn(file.path, file[side])),
   );
-  const known = new Set(before);
-  const added = [...new Set(after.filter((it) => !known.has(it)))];
+  const added = without(after, before);
 
   const relocks = after.length !== before.length || files.some(({ path }) => isLockfile(path));
-  if (added.length === 0 && (installer === "pip" || !relocks)) return NONE;
+  if (added.length === 0 && !relocks) return NONE;
   if (installer === "poetry") return refuse("Poetry may run a package's setup.py to resolve it");
 
-  if (installer === "uv" && files.some(needsBuildBackend)) {
+  if (files.some(needsBuildBackend)) {
     return refuse("uv runs a build backend to read dynamic dependencies or a new source");
   }
 
-  const odd = added.find((it) => !isFromTheIndex(it));
-  if (odd) return refuse(`only wheels named by version can be installed, and "${odd}" is not one`);
+  const odd = added.find((it) => !isFromTheIndex(it) && !it.startsWith(".["));
+  if (odd) return refuseOdd(odd);
 
-  if (installer === "uv") {
-    return { ...INTO_VIRTUALENV, fetch: UV_FETCH, standIns: (all) => uvStandIns(dir, all) };
-  }
-
-  const fetch = `${VIRTUALENV} && ${PIP} --only-binary :all: ${added.map(quote).join(" ")}`;
-  return { ...INTO_VIRTUALENV, fetch };
+  return { ...INTO_VIRTUALENV, fetch: UV_FETCH, standIns: (all) => uvStandIns(dir, all) };
 }
 
 function needsBuildBackend({ path, before, after }: ChangedFile): boolean {
@@ -75,28 +80,20 @@ function needsBuildBackend({ path, before, after }: ChangedFile): boolean {
 }
 
 function requirementsIn(path: string, text: string): string[] {
-  if (isLockfile(path)) return [];
-  if (path.endsWith(".txt")) {
-    const lines = text.split("\n").map((line) => line.split(/(?:^|\s)(?:#|--hash)|\\/)[0]?.trim());
-    return lines.flatMap((line) => line || []);
-  }
+  if (isLockfile(path) || CONSTRAINTS_FILE.test(path)) return [];
 
-  const pyproject = tomlOf(text);
-  const lists = (...keys: string[]): unknown[] =>
-    Object.values(tableOf(valueAt(pyproject, ...keys)));
+  const pyproject = tomlOf(path.endsWith(".toml") ? text : "");
   const poetry = ["dependencies", "dev-dependencies", "group"].flatMap((key) =>
     Object.entries(tableOf(valueAt(pyproject, "tool", "poetry", key))).map((it) =>
       JSON.stringify(it),
     ),
   );
 
-  return [
-    valueAt(pyproject, "project", "dependencies"),
-    valueAt(pyproject, "tool", "uv", "dev-dependencies"),
-    ...lists("project", "optional-dependencies"),
-    ...lists("dependency-groups"),
-    poetry,
-  ].flatMap(textsOf);
+  const limits = ["constraint-dependencies", "override-dependencies"].flatMap((key) =>
+    textsOf(valueAt(pyproject, "tool", "uv", key)),
+  );
+
+  return [...declaredIn(path, text).lists.flatMap(({ lines }) => lines), ...limits, ...poetry];
 }
 
 function isLockfile(path: string): boolean {

@@ -19,7 +19,9 @@ const POETRY_COMMAND =
   "> ~/.local/bin/poetry && chmod +x ~/.local/bin/poetry";
 
 /** Names of the extras, groups and requirements files that checks need. */
-const FOR_CHECKS = /^(?:dev|develop|development|tests?|testing|lint|typing|types)$/;
+export const FOR_CHECKS = /^(?:dev|develop|development|tests?|testing|lint|typing|types)$/;
+/** setup.py is asked for these, whichever it has. */
+export const USUAL_EXTRAS = ["dev", "test", "tests", "testing"];
 const REQUIREMENTS =
   /^(?:(?:(?:dev|tests?)[-_])?requirements(?:[-_](?:dev|tests?|testing))?|requirements\/(?:base|dev|tests?|testing)|tests?\/requirements)\.txt$/;
 /** Options that pytest always takes, with the lines that they wrap over. */
@@ -148,8 +150,7 @@ function installation({
 
   // setup.py and setup.cfg cannot be asked without running them. pip only warns of an unknown extra.
   const isLegacy = paths.includes("setup.py");
-  const wanted =
-    isLegacy && /extras_require/.test(declared) ? ["dev", "test", "tests", "testing"] : extras;
+  const wanted = isLegacy && /extras_require/.test(declared) ? USUAL_EXTRAS : extras;
   const isPackage = isLegacy || valueAt(pyproject, "project") || valueAt(pyproject, "build-system");
   const words = [
     ...when(isPackage, `-e ${quote(wanted.length > 0 ? `.[${wanted.join(",")}]` : ".")}`),
@@ -183,7 +184,7 @@ async function compiledParts(
   };
 }
 
-function requirementsFiles(paths: readonly string[]): string[] {
+export function requirementsFiles(paths: readonly string[]): string[] {
   return paths.filter((path) => REQUIREMENTS.test(path));
 }
 

@@ -1,11 +1,13 @@
 // An editable install follows the source, but keeps set-up's version, scripts and entry points.
 import { posix } from "node:path";
-import type { Reinstall } from "../shared/dependencies.js";
-import { quote } from "../shared/package.js";
+import type { Change, Reinstall } from "../shared/dependencies.js";
+import { isWithin, quote } from "../shared/package.js";
+import { matchesAny } from "../shared/patterns.js";
 import { isAside, type Tree, tableOf, textsOf, tomlOf, valueAt } from "../shared/tree.js";
+import { declaredIn, PROJECT_FILES, REQUIREMENTS_FILES } from "./declared.js";
 import { isFromTheIndex } from "./requirement.js";
+import { settling } from "./settle.js";
 
-const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
 /** Where a dynamic version is commonly read from. */
 const VERSION_FILE = /(?:^|\/)(?:(?:__init__|__about__|_*version_*)\.py|version(?:\.txt)?)$/i;
 const CHECKERS =
@@ -52,22 +54,27 @@ if old:
         run(*install)
 `;
 
-export async function reinstalls(
-  changed: readonly string[],
-  before: Tree,
-  after: Tree,
-): Promise<Reinstall[]> {
+export async function reinstalls(change: Change): Promise<Reinstall[]> {
+  const projects = await outdatedProjects(change);
+  return [...projects, ...(await settling(change, projects))];
+}
+
+async function outdatedProjects({
+  changed,
+  start: before,
+  now: after,
+}: Change): Promise<Reinstall[]> {
   const own = changed.filter((path) => !isAside(path));
   const versionFiles = own.filter((path) => VERSION_FILE.test(path));
-  const manifests = own.filter((path) => MANIFESTS.includes(posix.basename(path)));
-  const dirs = new Set(
-    [...manifests, ...versionFiles].flatMap((it) => projectOf(before, it) ?? []),
-  );
+  const dirs = new Set(own.flatMap((it) => projectOf(before, it) ?? []));
   const found: Reinstall[] = [];
 
   for (const dir of dirs) {
     const files = versionFiles.filter((path) => projectOf(before, path) === dir);
-    const [was, now] = [await describe(before, dir, files), await describe(after, dir, files)];
+    const [was, now] = [
+      await describe(before, dir, files, own),
+      await describe(after, dir, files, own),
+    ];
     if (!was.isPackage || !now.isPackage || was.all === now.all) continue;
 
     // The base's backend shows whether a failure is the change's doing.
@@ -93,7 +100,7 @@ function download(requirements: readonly string[]): string {
 
 function projectOf(tree: Tree, path: string): string | undefined {
   const dir = posix.dirname(path);
-  if (MANIFESTS.some((name) => tree.has(dir, name))) return dir;
+  if (PROJECT_FILES.some((name) => tree.has(dir, name))) return dir;
   return dir === "." ? undefined : projectOf(tree, dir);
 }
 
@@ -102,13 +109,18 @@ interface Description {
   backend: string[];
   /** Whatever a build backend may read. */
   all: string;
-  /** The name, version, scripts and entry points, as far as they can be told without running it. */
+  /** The name, version, scripts, entry points and whatever requirements are computed from. */
   vital: string;
 }
 
-async function describe(tree: Tree, dir: string, versionFiles: string[]): Promise<Description> {
+async function describe(
+  tree: Tree,
+  dir: string,
+  versionFiles: string[],
+  changed: string[],
+): Promise<Description> {
   const [toml = "", program = "", cfg = ""] = await Promise.all(
-    MANIFESTS.map((name) => tree.text(dir, name)),
+    PROJECT_FILES.map((name) => tree.text(dir, name)),
   );
   const pyproject = tomlOf(toml);
   const [project, build] = [valueAt(pyproject, "project"), valueAt(pyproject, "build-system")];
@@ -124,6 +136,8 @@ async function describe(tree: Tree, dir: string, versionFiles: string[]): Promis
     (text) => text.match(/^(?:_*version\w* *[:=].*|v?\d+\.\d\S*)$/gim) ?? [],
   );
 
+  const computedFrom = await sourcesOfRequirements(tree, dir, changed);
+
   const keys = ["name", "version", "scripts", "gui-scripts", "entry-points", "plugins"];
   const vital = [
     [project, poetry].map((table) => keys.map((key) => valueAt(table, key))),
@@ -131,12 +145,31 @@ async function describe(tree: Tree, dir: string, versionFiles: string[]): Promis
       /\b(?:name|version) *= *[^,\n]*|[\w.-]+ *= *[\w.]+:[\w.]+/g,
     ),
     versions,
+    computedFrom,
   ];
 
   return {
     isPackage: Boolean(project || build || poetry || program),
     backend: build ? textsOf(valueAt(build, "requires")) : DEFAULT_BACKEND,
-    all: JSON.stringify([project, build, tools, program, sections, versions]),
+    all: JSON.stringify([project, build, tools, program, sections, versions, computedFrom]),
     vital: JSON.stringify(vital),
   };
+}
+
+/** Where only a build can tell the requirements: setup.py, and the changed files that it may read. */
+async function sourcesOfRequirements(
+  tree: Tree,
+  dir: string,
+  changed: string[],
+): Promise<string[]> {
+  const texts = await Promise.all(PROJECT_FILES.map((name) => tree.text(dir, name)));
+  if (!PROJECT_FILES.some((name, at) => declaredIn(name, texts[at] ?? "").isComputed)) return [];
+
+  const words = new Set(texts.join("\n").match(/[\w-]+/g));
+  const read = changed.filter((path) => {
+    const { name, ext } = posix.parse(path);
+    const isNamed = words.has(name) && /req|dep/i.test(path) && ext !== ".md";
+    return isWithin(dir, path) && (isNamed || matchesAny(REQUIREMENTS_FILES, path));
+  });
+  return Promise.all([posix.join(dir, "setup.py"), ...read].map((path) => tree.text(path)));
 }

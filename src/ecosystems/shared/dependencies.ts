@@ -5,7 +5,7 @@ import type { Tree } from "./tree.js";
 export interface Dependencies {
   /** Paths of files that say which dependencies there are. If one is a program, `update` refuses. */
   manifests: RegExp[];
-  /** Paths of other programs that say so. Nothing that they newly ask for is fetched. */
+  /** Paths of other programs that say so. No fetch ever sees one. */
   manifestPrograms: RegExp[];
   /** Names of the lockfiles that Forge keeps in step with their manifests. */
   lockfiles: string[];
@@ -22,11 +22,30 @@ export interface Dependencies {
   isReadByCompiler: boolean;
 
   /** Follows changed manifests without running what the run wrote or the registry sent. */
-  update(owner: Package, files: readonly ChangedFile[], start: Tree): Update;
-  /** The project's own packages that set-up installed, and that these changed paths outdate. */
-  reinstalls?(changed: readonly string[], start: Tree, now: Tree): Promise<Reinstall[]>;
+  update(
+    owner: Package,
+    files: readonly ChangedFile[],
+    start: Tree,
+    change: Change,
+  ): Update | Promise<Update>;
+  /** Paths of the other files that say what `owner` depends on, whose changes `update` gets too. */
+  alsoReads?(owner: Package, change: Change): Promise<string[]>;
+  /** What set-up installed and the change outdates, such as the project's own packages. In order. */
+  reinstalls?(change: Change): Promise<Reinstall[]>;
   /** Paths, as `find -path` takes them, where set-up may put a published copy of the package. */
   publishedCopies(own: Package, tree: Tree): Promise<string[]>;
+}
+
+/** A tree, next to the one that was set up. */
+export interface Change {
+  /** The paths at which they differ. */
+  changed: readonly string[];
+  start: Tree;
+  now: Tree;
+  /** As found at the start. */
+  packages: readonly Package[];
+  /** The commands that set it up. */
+  setup: readonly string[];
 }
 
 export type Update =

@@ -77,7 +77,7 @@ function readScripts(
 
   const build = buildScript(scripts);
   if (build && reachedBy(build, scripts).has(name) && /build|prepare/.test(name))
-    return PREPARATION;
+    return { kind: "preparation", isBuild: true };
 
   const passed = args.map(quote);
   const bodies = withHooks(name, scripts).map((it) =>

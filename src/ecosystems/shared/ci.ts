@@ -50,7 +50,7 @@ export type Reading =
   | CheckReading
   | WrapperReading
   /** Set-up or the build does this. */
-  | { kind: "preparation" }
+  | { kind: "preparation"; isBuild?: boolean }
   | { kind: "left"; reason: Reason };
 
 /** The command behind one of pre-commit's hooks. */

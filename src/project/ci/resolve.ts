@@ -202,7 +202,7 @@ async function resolveCall(call: Call, text: string, outer: Scope): Promise<Item
     case "wrapper":
       return resolveWrapper(reading, text, scope);
     case "preparation":
-      return { ...reading, isBuild: /^(?:npm|pnpm|yarn|bun) (?:run )?build\b/.test(written) };
+      return reading;
     case "left":
       // In a package's own script, a program that nobody knows is one of its dependencies.
       return launcher && (reading.reason === "program" || reading.reason === "unknown")

@@ -96,16 +96,20 @@ async function prepare(
   return broken;
 }
 
-/** A runner that a test crashes can say which one it was only when it runs them one at a time. */
+/**
+ * A runner that a test crashes can say which one it was only when it runs them one at a time.
+ * Otherwise the crash may cut off the row of a test that passed, which then looks like the cause.
+ */
 async function repeatFailure(bench: Bench, checkout: Checkout, first: Observation): Promise<Runs> {
   const { record, ledger } = first;
   if (record.status !== "failed") return {};
-  if (namesFailure(first)) return { redAgain: await bench.run(checkout, record.command) };
 
   const variables = ECOSYSTEMS.flatMap(({ reporting: { oneAtATime } }) =>
     oneAtATime && ledger.runners.includes(oneAtATime.runner) ? oneAtATime.variable : [],
   );
-  if (!stoppedEarly(ledger) || variables.length === 0) return {};
+  if (!stoppedEarly(ledger) || variables.length === 0) {
+    return namesFailure(first) ? { redAgain: await bench.run(checkout, record.command) } : {};
+  }
 
   const red = await bench.run(checkout, record.command, variables);
   if (!red || !namesFailure(red)) return {};

@@ -154,12 +154,16 @@ mod tests {
 ${more}}
 `;
     const manifest = '[package]\nname = "sizes"\nversion = "0.1.0"\nedition = "2021"\n';
+    // With several threads, a crash can cut off the row of another test. This one always does.
+    const crash = String.raw`
+      let alone = std::env::var("RUST_TEST_THREADS").is_ok();
+      let words = if alone { "\nbye\n" } else { "\ntest tests::doubles ... \nbye\n" };
+      std::io::Write::write(&mut std::io::stderr(), words.as_bytes()).ok();
+      std::process::abort()`;
     const files = {
       ".gitignore": "target\nCargo.lock\n",
       "Cargo.toml": manifest,
-      "src/lib.rs": lib(
-        'if size == 0 { std::io::Write::write(&mut std::io::stderr(), b"\\nbye\\n").ok(); std::process::abort() } size * 2',
-      ),
+      "src/lib.rs": lib(`if size == 0 { ${crash} } size * 2`),
     };
     const tests = `    #[test]
     fn empty_stays_empty() { assert_eq!(super::grow(0), 0); }

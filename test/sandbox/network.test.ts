@@ -9,10 +9,13 @@ import { sandboxTest } from "../support/machine.js";
 import { tempDir } from "../support/temp.js";
 import { KINDS, openSandbox, startServer } from "./fixtures.js";
 
-/** Prints the status of a plain request and of a CONNECT, through the proxy, for each argument. */
+/**
+ * Prints the status of a plain request and of a CONNECT, through the proxy, for each argument. A
+ * newer Node's global agent would send them through the proxy a second time.
+ */
 const ASK_PROXY = `node -e '
   const ask = (method, path) => new Promise((resolve) =>
-    require("http").request(process.env.HTTP_PROXY, { method, path })
+    require("http").request(process.env.HTTP_PROXY, { method, path, agent: new http.Agent() })
       .on("response", resolve).on("connect", resolve).end());
   (async () => {
     for (const host of process.argv.slice(1)) {
@@ -76,6 +79,7 @@ sandboxTest("of 1,200 connections that are open at once, none is dropped", async
   });
   const { run } = await openSandbox("bubblewrap", { hosts: [listed], env: {} });
   const program = `const [url, port] = process.argv.slice(1);
+    http.globalAgent = new http.Agent();
     const ask = (...how) => new Promise((done, fail) => http.get(...how, done).on("error", fail));
     const asked = Array.from({ length: 600 }, () =>
       [ask(process.env.HTTP_PROXY, { path: url + "/" }), ask({ host: "127.0.0.1", port })]);

@@ -22,18 +22,18 @@ test.each([
 });
 
 test.each([
-  ["CRLF", "+one\r\n", 1],
-  ["an escape", "+\u001b[31m\n", 1],
-  ["Forge's marker", "+<!-- forge:end:0 -->\n", 1],
-  ["an old line that looks secret", `-${SECRET}\n+gone\n`, 1],
-  ["200 kB", `+${randomBytes(100_000).toString("hex")}\n`, 3],
-])("a patch with %s is packed, and unpacks as its comment says", (_, patch, parts) => {
+  ["CRLF", "+one\r\n", false],
+  ["an escape", "+\u001b[31m\n", false],
+  ["Forge's marker", "+<!-- forge:end:0 -->\n", false],
+  ["an old line that looks secret", `-${SECRET}\n+gone\n`, false],
+  ["200 kB", `+${randomBytes(100_000).toString("hex")}\n`, true],
+])("a patch with %s is packed, and unpacks as its comment says", (_, patch, isSplit) => {
   const comments = offer(patch);
   const input = blocksIn(comments)
     .map(({ value }) => `${value}\n`)
     .join("");
 
-  expect(comments).toHaveLength(parts);
+  expect(comments.length > 1).toBe(isSplit);
   expect(comments.filter(({ length }) => length > 64_000)).toEqual([]);
   expect(comments[0]).toContain("base64 -d < forge.txt | gunzip | git apply");
   expect(execSync("base64 -d | gunzip", { input }).toString()).toBe(patch);

@@ -1,31 +1,16 @@
 // Checks run with the packages that a change asks pip for, from an index on loopback.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "vitest";
 import { freshCheckout } from "../../src/project/checkouts.js";
 import { measure } from "../../src/project/command.js";
 import { createSandbox } from "../../src/project/machine.js";
-import { startServer } from "../sandbox/fixtures.js";
 import { hasBubblewrap, testNeeding } from "../support/machine.js";
 import { tempDir } from "../support/temp.js";
 import { edited, plainSandbox, repositoryOf } from "./fixture.js";
+import { startIndex, WHEEL } from "./python-index.js";
 
 const hasPython = (await plainSandbox.toolchains("python")).length > 0;
 const pythonTest = testNeeding("bubblewrap and Python", hasBubblewrap && hasPython);
-
-const WHEEL = `import os, re, sys, zipfile
-def wheel(folder, name, version, requires=(), files={}):
-    file, info = f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
-    lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
-    files = {**files, f"{info}/METADATA": "\\n".join(lines + [f"Requires-Dist: {it}" for it in requires])}
-    files[f"{info}/WHEEL"] = "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any"
-    files[f"{info}/RECORD"] = "".join(f"{path},,\\n" for path in [*files, f"{info}/RECORD"])
-    with zipfile.ZipFile(f"{folder}/{file}", "w") as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return file
-`;
 
 /** It runs setup.py as setuptools does, and tells the index when it has network. */
 const backend = (url) => `${WHEEL}
@@ -41,19 +26,19 @@ def build_editable(folder, config_settings=None, metadata_directory=None):
         needs += re.findall("^  (.*)", open("setup.cfg").read(), re.M)
     if os.path.exists("setup.py"):
         exec(open("setup.py").read(), {"setup": lambda install_requires: needs.extend(install_requires)})
-    return wheel(folder, "app", "1", needs)
+    return wheel(folder, "app", "1", requires=needs)
 `;
 
 const PACKAGES = `${WHEEL}
-wheel(".", "backend", "1", [], {"backend.py": sys.argv[1]})
+wheel(".", "backend", "1", {"backend.py": sys.argv[1]})
 for name in ["six", "leaf", "shared"]:
     wheel(".", name, "1")
 for version in "12":
     wheel(".", "pad", version)
-wheel(".", "pytest", "1", ["shared"])
-wheel(".", "plugin", "1", ["app"])
-wheel(".", "tree", "1", ["leaf", "pad"])
-wheel(".", "tree", "2", ["pad>=2"])
+wheel(".", "pytest", "1", requires=["shared"])
+wheel(".", "plugin", "1", requires=["app"])
+wheel(".", "tree", "1", requires=["leaf", "pad"])
+wheel(".", "tree", "2", requires=["pad>=2"])
 `;
 
 const BUILD = '[build-system]\nrequires = ["backend"]\nbuild-backend = "backend"\n';
@@ -66,15 +51,7 @@ async function setUpWith(files) {
   const dir = tempDir();
   let backendRuns = 0;
 
-  const { url, listed } = await startServer((request, response) => {
-    const [, first, name] = request.url.split("/");
-    if (first === "backend-ran") backendRuns += 1;
-    if (first === "files") return response.end(readFileSync(join(dir, name)));
-
-    const wheels = readdirSync(dir).filter((it) => it.startsWith(`${name}-`));
-    response.setHeader("content-type", "text/html");
-    response.end(wheels.map((it) => `<a href="/files/${it}">${it}</a>`).join("\n"));
-  });
+  const { url, listed } = await startIndex(dir, () => backendRuns++);
   execFileSync("python3", ["-c", PACKAGES, backend(url)], { cwd: dir });
 
   const registries = { hosts: [listed], env: { PIP_INDEX_URL: `${url}/simple` } };

@@ -1,31 +1,16 @@
 // A Python project's own install follows its manifest, with a backend from an index on loopback.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "vitest";
 import { freshCheckout } from "../../src/project/checkouts.js";
 import { measure } from "../../src/project/command.js";
 import { createSandbox } from "../../src/project/machine.js";
-import { startServer } from "../sandbox/fixtures.js";
 import { hasBubblewrap, testNeeding } from "../support/machine.js";
 import { tempDir } from "../support/temp.js";
 import { edited, plainSandbox, repositoryOf } from "./fixture.js";
+import { startIndex, WHEEL } from "./python-index.js";
 
 const hasPython = (await plainSandbox.toolchains("python")).length > 0;
 const pythonTest = testNeeding("bubblewrap and Python", hasBubblewrap && hasPython);
-
-const WHEEL = `import os, re, sys, zipfile
-def wheel(folder, name, version, files, scripts=""):
-    file, info = f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
-    files[f"{info}/METADATA"] = f"Metadata-Version: 2.1\\nName: {name}\\nVersion: {version}"
-    files[f"{info}/WHEEL"] = "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any"
-    files[f"{info}/entry_points.txt"] = "[console_scripts]\\n" + scripts
-    files[f"{info}/RECORD"] = "".join(f"{path},,\\n" for path in [*files, f"{info}/RECORD"])
-    with zipfile.ZipFile(f"{folder}/{file}", "w") as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return file
-`;
 
 /** It tells the index when it runs with network, and fails without if the manifest says so. */
 const backend = (url) => `${WHEEL}
@@ -39,7 +24,7 @@ def build_editable(folder, config_settings=None, metadata_directory=None):
     version = re.search('^_*version_* = "(.*)"', text + open("app/__init__.py").read(), re.M)[1]
     scripts = "\\n".join(re.findall('^.* = ".*:.*"', text, re.M)).replace('"', "")
     name = re.search('^name = "(.*)"', text, re.M)[1]
-    return wheel(folder, name, version, {f"{name}.pth": os.getcwd()}, scripts)
+    return wheel(folder, name, version, {f"{name}.pth": os.getcwd()}, scripts=scripts)
 `;
 
 const MANIFEST = `[build-system]
@@ -57,16 +42,9 @@ const VERSION = `python3 -c 'import importlib.metadata as m; print(m.version("ap
 
 async function setUpWith(manifest) {
   const dir = tempDir();
-  const file = "backend-1-py3-none-any.whl";
   let backendRuns = 0;
 
-  const { url, listed } = await startServer((request, response) => {
-    if (request.url === "/backend-ran") backendRuns += 1;
-    if (request.url === `/${file}`) return response.end(readFileSync(join(dir, file)));
-
-    response.setHeader("content-type", "text/html");
-    response.end(request.url === "/simple/backend/" ? `<a href="/${file}">${file}</a>` : "");
-  });
+  const { url, listed } = await startIndex(dir, () => backendRuns++);
   const script = `${WHEEL}wheel(".", "backend", "1", {"backend.py": sys.argv[1]})`;
   execFileSync("python3", ["-c", script, backend(url)], { cwd: dir });
 

@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "vitest";
@@ -7,28 +7,13 @@ import { freshCheckout } from "../../src/project/checkouts.js";
 import { measure } from "../../src/project/command.js";
 import { createSandbox } from "../../src/project/machine.js";
 import { supplyFor } from "../../src/project/supply.js";
-import { startServer } from "../sandbox/fixtures.js";
 import { writeFiles } from "../support/git.js";
 import { hasBubblewrap, hasUv, testNeeding } from "../support/machine.js";
 import { tempDir } from "../support/temp.js";
 import { edited, repositoryOf } from "./fixture.js";
+import { startIndex, WHEEL } from "./python-index.js";
 
 const uvTest = testNeeding("bubblewrap and uv", hasBubblewrap && hasUv);
-
-const WHEEL = `import os, sys, zipfile
-def wheel(folder, name, version, files, requires=()):
-    file, info = f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
-    lines = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
-    files[f"{info}/METADATA"] = "\\n".join(lines + [f"Requires-Dist: {it}" for it in requires])
-    files[f"{info}/WHEEL"] = "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any"
-    files[f"{info}/RECORD"] = ""
-    with zipfile.ZipFile(f"{folder}/{file}", "w") as archive:
-        for path, content in files.items():
-            entry = zipfile.ZipInfo(path)
-            entry.external_attr = 0o100755 << 16
-            archive.writestr(entry, content)
-    return file
-`;
 
 /** It tells the index when it is loaded, and reads the requirements as a real backend does. */
 const backend = (url) => `${WHEEL}
@@ -61,15 +46,7 @@ async function setUpWith(manifest = pyproject(), members = {}) {
   const [dir, source] = [tempDir(), tempDir()];
   let backendRuns = 0;
 
-  const { url, listed } = await startServer((request, response) => {
-    const [, first, name] = request.url.split("/");
-    if (first === "backend-ran") backendRuns += 1;
-    if (first === "files") return response.end(readFileSync(join(dir, name)));
-
-    const files = readdirSync(dir).filter((it) => it.startsWith(`${name}-`));
-    response.setHeader("content-type", "text/html");
-    response.end(files.map((it) => `<a href="/files/${it}">${it}</a>`).join("\n"));
-  });
+  const { url, listed } = await startIndex(dir, () => backendRuns++);
   writeFiles(source, { "pyproject.toml": BUILD });
   execFileSync("python3", ["-c", PACKAGES, backend(url), source], { cwd: dir });
 
